@@ -1,0 +1,1 @@
+"""Benchmarks and measurements. None of this ships in the package."""

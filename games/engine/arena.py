@@ -1,0 +1,74 @@
+"""Computer players against each other at equal pace, on a simulated clock."""
+
+from math import sqrt
+from random import Random
+from typing import NamedTuple
+
+from .cards import shuffle_with
+from .commands import Command, Flip, Join, Play, Ready
+from .computer import Player
+from .lifecycle import Dealer, apply
+from .position import BOTH, Seat, deal
+from .table import Mode, Phase, Table, new_table
+from .view import computer_view
+
+_PACE_MS = 1000
+
+
+class Tally(NamedTuple):
+    wins: int
+    losses: int
+    draws: int
+
+    @property
+    def rate(self) -> float:
+        return (self.wins + self.draws / 2) / sum(self)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the win rate."""
+        rounds, z = sum(self), 1.96
+        middle = self.rate + z * z / (2 * rounds)
+        spread = z * sqrt(self.rate * (1 - self.rate) / rounds + z * z / (4 * rounds * rounds))
+        return (middle - spread) / (1 + z * z / rounds), (middle + spread) / (1 + z * z / rounds)
+
+
+def play_round(players: tuple[Player, Player], seed: str) -> Table:
+    """Both act once a second. At the start and after a flip, each clock restarts at a random offset."""
+    cards, clocks = Random(f"cards {seed}"), Random(f"clocks {seed}")
+    dealer = Dealer(shuffle_with(cards), countdown_ms=0)
+    table, now = new_table(Mode.LOCAL, deal(dealer.shuffle)), 0
+
+    def after(command: Command) -> Table:
+        result = apply(table, 0, command, now, dealer)
+        if not isinstance(result, Table):
+            raise ValueError(f"{command} is refused: {result}")
+        return result
+
+    def restarted() -> list[int]:
+        return [now + _PACE_MS + offset for offset in clocks.sample(range(_PACE_MS), 2)]
+
+    table = after(Join("arena", ""))
+    table = after(Ready())
+    due = restarted()
+    while table.phase is Phase.PLAYING:
+        if table.position.blocked:
+            table, due = after(Flip(table.round, table.flips)), restarted()
+            continue
+        seat: Seat = 0 if due[0] < due[1] else 1
+        now = due[seat]
+        due[seat] += _PACE_MS
+        if choice := players[seat](computer_view(table, seat)):
+            table = after(Play(table.round, *choice))
+    return table
+
+
+def match(first: Player, second: Player, rounds: int, seed: int) -> Tally:
+    """The first player's results. Each deal is played twice, with the seats swapped."""
+    winners = []
+    for number in range(rounds):
+        seat = BOTH[number % 2]
+        table = play_round((second, first) if seat else (first, second), f"{seed} {number // 2}")
+        winner = table.position.winner
+        winners.append(None if winner is None else winner == seat)
+    return Tally(winners.count(True), winners.count(False), winners.count(None))

@@ -1,0 +1,83 @@
+"""How Hard weighs a play: its own chain, the opponent's chances by card counting, and the hand left."""
+
+from math import comb
+
+from .cards import RANK, Card
+from .chains import longest_chain
+from .position import Pile
+from .view import ComputerView
+
+# Fitted by `python -m bench.tune`, in the order of `features`.
+WEIGHTS = {
+    "chain": 1.0,
+    "can_follow": 0.0,
+    "follows_here": 0.0,
+    "follows_there": 0.0,
+    "opponent_plays": -1.0,
+    "opponent_cards": 0.0,
+    "chain_undisturbed": 0.0,
+    "reply_here_helps": 0.0,
+    "reply_there_helps": 0.0,
+    "covered_here": 0.0,
+    "covered_there": 0.0,
+    "twins": 1.0,
+    "reach": 0.0,
+    "reach_unseen": 0.0,
+    "links": 0.0,
+    "scarcity": 0.0,
+    "stranded": 0.0,
+    "late_chain": 0.0,
+    "late_opponent_plays": 0.0,
+    "late_reach": 0.0,
+}
+
+_AROUND = [frozenset(((rank - 1) % 13, (rank + 1) % 13)) for rank in range(13)]
+
+
+def score(view: ComputerView, card: Card, pile: Pile) -> float:
+    return sum(w * value for w, value in zip(WEIGHTS.values(), features(view, card, pile), strict=True))
+
+
+def features(view: ComputerView, card: Card, pile: Pile) -> tuple[float, ...]:
+    rest = [other for other in view.hand if other and other != card]
+    ranks = [RANK[other] for other in rest]
+    held = set(ranks)
+    here, there = RANK[card], RANK[view.centre[1 - pile]]
+    unseen = [4] * 13
+    for known in (card, *rest, *view.seen):
+        unseen[RANK[known]] -= 1
+    pool, holds = sum(unseen), view.opponent_holds
+
+    def count(among: frozenset[int]) -> int:
+        return sum(unseen[rank] for rank in among)
+
+    def opponent_holds(among: frozenset[int]) -> float:
+        return 1 - comb(pool - count(among), holds) / comb(pool, holds)
+
+    chain = len(longest_chain(rest, card, view.centre[1 - pile]))
+    reach = frozenset[int]().union(*(_AROUND[rank] for rank in held))
+    open_ranks = _AROUND[here] | _AROUND[there]
+    opponent_plays = opponent_holds(open_ranks)
+    late = view.deck == 0
+    return (
+        chain,
+        chain > 0,
+        here in reach,
+        there in reach,
+        opponent_plays,
+        count(open_ranks) * holds / pool,
+        chain * (1 - opponent_plays),
+        opponent_holds(_AROUND[here] & reach),
+        opponent_holds(_AROUND[there] & reach),
+        (here in reach) * opponent_holds(_AROUND[here] - reach),
+        (there in reach) * opponent_holds(_AROUND[there] - reach),
+        ranks.count(here),
+        len(reach) / 2,
+        count(reach) / pool * 6,
+        len(held & reach) / 2,
+        unseen[here] / pool * 13,
+        count(_AROUND[here]) / pool * 6,
+        late * chain,
+        late * opponent_plays,
+        late * len(reach) / 2,
+    )

@@ -1,0 +1,45 @@
+"""A table as it is stored: JSON, with the version of its format."""
+
+import msgspec
+
+from .table import Table
+
+FORMAT = 1
+
+
+class NewerFormat(Exception):
+    """Written by a later release. It must be left as it is."""
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Stored(msgspec.Struct, gc=False):
+    format: int
+    table: Table
+
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(_Stored).decode
+
+
+def dump(table: Table) -> str:
+    return _encode(_Stored(FORMAT, table)).decode()
+
+
+def load(state: str | bytes) -> Table | None:
+    """The table, or None if the text is damaged."""
+    try:
+        stored = _decode(state)
+        if stored.format == FORMAT:
+            return stored.table
+    except (ValueError, TypeError, RecursionError):
+        pass
+    try:
+        version = msgspec.json.decode(state, type=_Version).format
+    except (ValueError, TypeError, RecursionError):
+        return None
+    if version > FORMAT:
+        raise NewerFormat(f"stored in format {version}; this release reads up to {FORMAT}")
+    return None

@@ -1,0 +1,100 @@
+"""What a seat may see: the only way from a table to a client or a computer player."""
+
+from msgspec import Struct
+
+from .cards import HIDDEN, Card
+from .commands import Level
+from .position import Hand, Seat
+from .table import Change, Mode, Phase, Table
+
+
+class PlayerView(Struct, frozen=True, gc=False):
+    hand: Hand
+    deck: int
+    ready: bool
+    connected: bool
+    wants_deal: bool
+
+
+class View(Struct, frozen=True, gc=False, omit_defaults=True):
+    mode: Mode
+    seat: Seat | None
+    round: int
+    phase: Phase
+    centre: tuple[Card, Card]
+    reserves: tuple[int, int]
+    flips: int
+    blocked: bool
+    winner: Seat | None
+    players: tuple[PlayerView, PlayerView]
+    last: Change | None
+    level: Level | None = None
+    starts_in_ms: int | None = None
+    time_ms: int | None = None
+    guest: str | None = None
+    day: str = ""
+    damaged: bool = False
+
+
+class ComputerView(Struct, frozen=True, gc=False):
+    hand: Hand
+    centre: tuple[Card, Card]
+    deck: int
+    opponent_holds: int
+    seen: frozenset[Card]  # every card that has lain face up in the centre
+
+
+_HIDDEN_HAND = (HIDDEN,) * 5
+
+
+def view(table: Table, seat: Seat | None, now: int) -> View:
+    """`seat` is None for a watcher."""
+    position, phase = table.position, table.phase
+    open_hands = table.mode is Mode.LOCAL
+    finished = phase is Phase.FINISHED
+    return View(
+        table.mode,
+        seat,
+        table.round,
+        phase,
+        position.tops,
+        (len(position.reserves[0]), len(position.reserves[1])),
+        table.flips,
+        position.blocked,
+        position.winner if finished else None,
+        (_player(table, 0, open_hands or seat == 0), _player(table, 1, open_hands or seat == 1)),
+        table.last,
+        table.level if table.mode is Mode.COMPUTER else None,
+        max(0, table.clock_at - now) if phase is Phase.COUNTDOWN else None,
+        table.clock if finished else None,
+        _guest(table),
+        table.day,
+        table.damaged,
+    )
+
+
+def computer_view(table: Table, seat: Seat) -> ComputerView:
+    position = table.position
+    return ComputerView(
+        position.hands[seat],
+        position.tops,
+        len(position.decks[seat]),
+        sum(card is not None for card in position.hands[1 - seat]),
+        frozenset(position.centre[0] + position.centre[1] + table.recycled),
+    )
+
+
+def _player(table: Table, seat: Seat, shown: bool) -> PlayerView:
+    hand, deck = table.position.hands[seat], table.position.decks[seat]
+    if not shown:
+        hand = _HIDDEN_HAND if deck else tuple([card and HIDDEN for card in hand])
+    return PlayerView(hand, len(deck), table.ready(seat), table.connected(seat), table.sitters[seat].wants_deal)
+
+
+def _guest(table: Table) -> str | None:
+    """What can be done with a room's second seat while nobody is in it."""
+    if table.sitters[1].connection or table.mode is not Mode.ONLINE:
+        return None
+    if table.guest_can_be_freed:
+        return "freeable"
+    return None if table.sitters[1].tenancy else "free"
