@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from .cards import Card, fits
+from .cards import NEIGHBOURS, RANK, Card, fits
+from .chains import longest_chain
 from .commands import Level
 from .judgement import score
 from .position import BOTH, Pile, with_side
@@ -25,14 +26,18 @@ def easy(view: ComputerView) -> Choice | None:
 
 
 def medium(view: ComputerView) -> Choice | None:
-    """A card that it can follow with another, if it has one."""
+    """A card that it can follow with another. It remembers nothing of what was played."""
 
-    def followers(choice: Choice) -> int:
+    def merit(choice: Choice) -> tuple[bool, float]:
         card, pile = choice
         rest = [other for other in view.hand if other and other != card]
-        return sum(any(fits(other, top) for other in rest) for top in with_side(view.centre, pile, card))
+        left, right = with_side(view.centre, pile, card)
+        chain = len(longest_chain(rest, left, right))
+        twins = sum(RANK[other] == RANK[card] for other in rest)
+        openings = len((NEIGHBOURS[left] | NEIGHBOURS[right]).difference(rest))
+        return chain > 0, chain + twins - openings / 4
 
-    return max(choices(view), key=followers, default=None)
+    return max(choices(view), key=merit, default=None)
 
 
 def hard(view: ComputerView) -> Choice | None:

@@ -161,9 +161,7 @@ def _new_deal(table: Table, seat: Seat, round_: int, shuffle: Shuffle) -> Table 
         return _seated(table, with_side(table.sitters, seat, asking), Change("ask_deal", seat))
     first, second = (replace(sitter, ready=False, wants_deal=False) for sitter in table.sitters)
     fresh = new_table(table.mode, table.position if table.day else deal(shuffle), table.level, table.day)
-    return replace(
-        fresh, sitters=(first, second), round=round_ + 1, played=table.played, last=Change("new_deal", seat)
-    )
+    return replace(fresh, sitters=(first, second), round=round_ + 1, played=table.played, last=Change("new_deal", seat))
 
 
 def _join(table: Table, seat: Seat, command: Join) -> Table | Refusal:
