@@ -1,0 +1,1 @@
+"""Sockets: parse, admit, submit, send. Presence, timers and the computer's clock."""

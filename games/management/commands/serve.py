@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+
+from games.ordering import silent_store
+from speedsite import schema, static_files
+from speedsite.server import listening, supervisor, worker
+
+
+class Command(BaseCommand):
+    help = "Migrates, then serves the pages, static files and sockets, and runs the cleanup."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--workers", type=int, default=1, help="more than one needs REDIS_URL")
+
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        if workers < 1:
+            raise CommandError("--workers must be 1 or more.")
+        if workers > 1 and not settings.REDIS_URL:
+            raise CommandError(
+                "--workers above 1 needs Redis, which puts the moves of several processes in one order."
+                " Set REDIS_URL, or run one worker."
+            )
+        listener = listening.listen(host, port)
+        schema.migrate()
+        if silent_store():
+            raise CommandError("Redis does not answer. Start it, or check REDIS_URL.")
+        connection.close()
+        with schema.one_at_a_time():
+            static_files.collect()
+        here, *nearby = listening.addresses(listener)
+        self.stdout.write(f"Speed is at {here}")
+        if settings.SPEED_PUBLIC_URL:
+            self.stdout.write(f"Its public address is {settings.SPEED_PUBLIC_URL}/")
+        elif nearby:
+            self.stdout.write(f"On a phone on the same network, open {nearby[0]}")
+        self.stdout.flush()
+        if workers == 1:
+            worker.run(listener)
+        else:
+            supervisor.supervise(listener, workers)

@@ -1,0 +1,177 @@
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from .codes import new_code
+from .engine.table import Mode
+
+ROOM_DAYS = 7
+SAVE_DAYS = 400
+REPLAY_DAYS = 90
+WORKER_SILENCE = timedelta(seconds=30)
+
+
+class StoredTable(models.Model):
+    """What rooms and save slots share. With Redis, `state` is a checkpoint."""
+
+    code = models.CharField(primary_key=True, max_length=32, default=new_code, editable=False)
+    state = models.TextField(editable=False)
+    seq = models.BigIntegerField(default=0, editable=False)
+    epoch = models.IntegerField(default=0, editable=False)
+    played = models.BooleanField(default=False, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    last_active = models.DateTimeField("last activity", default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.code
+
+
+def _idle_for(days: float) -> Q:
+    in_use = Connection.objects.live().values("table")
+    return Q(last_active__lt=timezone.now() - timedelta(days=days)) & ~Q(pk__in=in_use)
+
+
+class RoomQuerySet(models.QuerySet["Room"]):
+    def expired(self, days: float = ROOM_DAYS) -> Self:
+        return self.filter(_idle_for(days))
+
+
+class Room(StoredTable):
+    strangers = models.BooleanField(default=False, editable=False)
+
+    objects = RoomQuerySet.as_manager()  # type: ignore[misc]
+
+    def get_absolute_url(self) -> str:
+        return reverse("room", args=[self.code])
+
+
+class Seat(models.Model):
+    """A browser's hold on a seat. Its id is the engine's `tenancy`."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    browser = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["room", "number"], name="one_holder_per_seat"),
+            models.UniqueConstraint(fields=["room", "browser"], name="one_seat_per_holder"),
+            models.CheckConstraint(condition=Q(number__lte=1), name="two_seats"),
+        ]
+
+    def __str__(self) -> str:
+        return f"seat {self.number}"
+
+
+class SaveSlotQuerySet(models.QuerySet["SaveSlot"]):
+    def expired(self) -> Self:
+        short_lived = Q(played=False) | ~Q(day="")
+        return self.filter(_idle_for(SAVE_DAYS) | (short_lived & _idle_for(1)))
+
+
+class SaveSlot(StoredTable):
+    browser = models.CharField(max_length=64)
+    mode = models.CharField(max_length=8, choices=[(mode.value, mode.value) for mode in Mode])
+    day = models.CharField(max_length=10, blank=True, help_text="The date, for a daily deal.")
+
+    objects = SaveSlotQuerySet.as_manager()  # type: ignore[misc]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["browser", "mode", "day"], name="one_slot_per_mode")]
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def live(self) -> Self:
+        return self.filter(seen_at__gt=timezone.now() - WORKER_SILENCE)
+
+
+class Worker(models.Model):
+    """A server process, which reports here every few seconds."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    seen_at = models.DateTimeField(default=timezone.now)
+    counters = models.JSONField(default=dict)
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class ConnectionQuerySet(models.QuerySet["Connection"]):
+    def live(self) -> Self:
+        return self.filter(worker__in=Worker.objects.live())
+
+
+class Connection(models.Model):
+    """An open socket, for the cleanup, the admin panel and the limits. Play does not depend on it."""
+
+    id = models.CharField(primary_key=True, max_length=64)
+    worker = models.ForeignKey(Worker, models.CASCADE)
+    table = models.ForeignKey(StoredTable, models.CASCADE, related_name="connections")
+    seat = models.PositiveSmallIntegerField(null=True)
+    address = models.CharField(max_length=32, db_index=True)
+
+    objects = ConnectionQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Quota(models.Model):
+    """How much of a limit has been used in its current window."""
+
+    name = models.CharField(primary_key=True, max_length=64)
+    used = models.IntegerField(default=0)
+    resets_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Replay(models.Model):
+    """A finished round. It outlives its table, and holds nothing that leads back to it."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    format = models.PositiveSmallIntegerField()
+    record = models.TextField()
+    mode = models.CharField(max_length=8)
+    level = models.CharField(max_length=8, blank=True)
+    day = models.CharField(max_length=10, blank=True)
+    first_browser = models.CharField(max_length=64, db_index=True)
+    second_browser = models.CharField(max_length=64, db_index=True, blank=True)
+    finished_at = models.DateTimeField(default=timezone.now, db_index=True)
+    figures = models.JSONField(default=list, help_text="The coach's figures for each seat, once asked for.")
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("replay", args=[self.id])
+
+
+class Seeker(models.Model):
+    """A browser that is waiting for a stranger."""
+
+    browser = models.CharField(primary_key=True, max_length=64)
+    since = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now, db_index=True)
+    room = models.ForeignKey(Room, models.CASCADE, null=True)
+
+    def __str__(self) -> str:
+        return f"waiting since {self.since}"
+
+
+class Handover(models.Model):
+    """A link that moves a seat to another browser. Only a hash of its token is kept."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE)
+    token = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"handover of {self.seat}"

@@ -1,0 +1,46 @@
+"""One Daphne process. The supervisor runs this module with the listening socket's descriptor."""
+
+import asyncio
+import gc
+import os
+import resource
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+
+import uvloop
+
+
+def run(listener: socket.socket) -> None:
+    # Daphne makes its event loop when it is imported.
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    # Keep this order: the application loads Django's apps, which the rest need.
+    from speedsite.asgi import application  # isort: skip
+    from games.consumers.hall import current_hall
+
+    from .daphne import SiteServer
+
+    async def open_hall() -> None:
+        current_hall()
+
+    async def close_hall() -> None:
+        await current_hall().close()
+
+    with suppress(ValueError, OSError):
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1 << 20), most))
+    # The loaded modules will never be garbage; walking them would only lengthen every collection.
+    gc.freeze()
+    SiteServer(application, listener, open_hall, close_hall).run()
+
+
+def _stop_with_supervisor() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    run(socket.socket(fileno=int(sys.argv[1])))

@@ -1,0 +1,107 @@
+"""Everything that an operator may change comes from the environment: see docs/hosting.md."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from . import environment
+
+SPEED_DATA_DIR = environment.data_dir()
+SPEED_PUBLIC_URL = environment.public_url()
+SPEED_COUNTDOWN_MS = environment.countdown_ms()
+SPEED_RATE_LIMITS = environment.switch("SPEED_RATE_LIMITS", True)
+SPEED_TRUSTED_PROXIES = environment.trusted_proxies()
+SPEED_METRICS_TOKEN = environment.text("SPEED_METRICS_TOKEN")
+REDIS_URL = environment.redis_url()
+DEBUG = environment.switch("SPEED_DEBUG", False)
+SECRET_KEY = environment.secret_key(SPEED_DATA_DIR)
+DATABASES = {"default": environment.database(SPEED_DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "games",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "servestatic",
+]
+MIDDLEWARE = [
+    "speedsite.middleware.SiteHeadersMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "speedsite.urls"
+ASGI_APPLICATION = "speedsite.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+# With no public address, the site answers to whatever the home network calls this machine.
+_host = urlsplit(SPEED_PUBLIC_URL).hostname
+ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1", "[::1]"] if _host else ["*"]
+CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SPEED_PUBLIC_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 365 * 86400 if SESSION_COOKIE_SECURE else 0
+SECURE_REFERRER_POLICY = "same-origin"
+# HSTS for subdomains, the redirect to https and HSTS preloading are the operator's to choose, at the proxy.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+
+LANGUAGE_CODE = "en"
+LOCALE_PATHS = [Path(__file__).resolve().parents[1] / "games" / "locale"]  # so that the script's strings go there too
+LANGUAGES = [("en", "English"), ("ru", "Русский")]
+LANGUAGE_COOKIE_AGE = 400 * 86400
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+TIME_ZONE = "UTC"
+
+# A wheel carries the checkout's static/ inside this package.
+_package = Path(__file__).resolve().parent
+STATICFILES_DIRS = [_package / "static" if (_package / "static").is_dir() else _package.parent / "static"]
+STATIC_URL = "/static/"
+STATIC_ROOT = SPEED_DATA_DIR / "static"
+STORAGES = {"staticfiles": {"BACKEND": "speedsite.static_files.Storage"}}
+SERVESTATIC_ALLOW_ALL_ORIGINS = False
+SERVESTATIC_USE_ZSTD = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"brief": {"()": "speedsite.logs.Brief"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["brief"]}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # Its warnings quote the path, and a room's path is its key.
+        "django.request": {"level": "ERROR"},
+        "psycopg": {"level": "ERROR"},
+    },
+}
