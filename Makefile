@@ -1,0 +1,61 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# The checks load the settings, which must not touch the folder of a site that is in use.
+SCRATCH := SPEED_DATA_DIR=$(CURDIR)/.venv/data
+
+.PHONY: run test lint tools bench bench-page words pins
+
+run: .venv/.run
+	@exec $(BIN)/speedsite serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
+
+test: lint bench/peers/node_modules/.installed
+	$(BIN)/pytest $(ARGS)
+
+lint: tools node_modules/.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(SCRATCH) $(BIN)/mypy
+	npm run --silent check
+
+bench: bench/peers/node_modules/.installed
+	$(BIN)/python -m bench.server $(ARGS)
+
+bench-page: tools
+	$(BIN)/python -m bench.page $(ARGS)
+
+tools: .venv/.dev
+	@$(BIN)/python tests/harness/tools.py
+
+# After changing any text: update the catalogues, translate what is new, and run it again.
+words: tools
+	for domain in django djangojs; do $(SCRATCH) $(BIN)/speedsite makemessages -l ru -d $$domain \
+		--no-location --no-wrap --no-obsolete -i node_modules -i bench -i tests -i docs || exit; done
+	cd games && $(SCRATCH) ../$(BIN)/speedsite compilemessages
+
+pins: .venv/.run
+	$(PIP) uv
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -o requirements.txt $(ARGS)
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt $(ARGS)
+
+.venv/.run: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Speed needs Python 3.11 or newer. Name one: make PYTHON=python3.12" \
+		if sys.version_info < (3, 11) else 0)'
+	@echo "Setting up .venv. This happens once."
+	@$(PYTHON) -m venv .venv
+	@$(PIP) -r requirements.txt -e .
+	@touch $@
+
+.venv/.dev: .venv/.run requirements-dev.txt
+	$(PIP) -r requirements-dev.txt
+	@touch $@
+
+node_modules/.installed: package-lock.json | tools
+	npm ci --silent --no-audit --no-fund
+	@touch $@
+
+bench/peers/node_modules/.installed: bench/peers/package-lock.json | tools
+	cd bench/peers && npm ci --silent --no-audit --no-fund --ignore-scripts
+	@touch $@

@@ -1,0 +1,1 @@
+"""Finished rounds: the coach, the charts and a browser's history."""

@@ -1,0 +1,51 @@
+"""Every dead end says what happened, and offers a way on."""
+
+import sys
+
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from ..models import ROOM_DAYS
+from .visitor import with_key
+
+
+def explain(request: HttpRequest, status: int, heading: str, text: str) -> HttpResponse:
+    template = "games/sheets/message.html" if "HX-Request" in request.headers else "games/message.html"
+    return render(request, template, {"heading": heading, "text": text}, status=status)
+
+
+def no_room(request: HttpRequest) -> HttpResponse:
+    text = _("The link may be cut short, or the room has expired: rooms are deleted after %(days)d idle days.")
+    return with_key(request, explain(request, 404, _("There is no such room"), text % {"days": ROOM_DAYS}))
+
+
+def too_many(request: HttpRequest) -> HttpResponse:
+    text = _("Too many games have been opened from your network. Please try again within the hour.")
+    response = explain(request, 429, _("Too many requests"), text)
+    response["Retry-After"] = "600"
+    return response
+
+
+def unavailable(request: HttpRequest) -> HttpResponse:
+    text = _("The site cannot reach its storage just now. Your games are safe: try again in a moment.")
+    return explain(request, 503, _("Back in a moment"), text)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return explain(request, 404, _("There is no such page"), _("Check the link, or start a game."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError):
+        return unavailable(request)
+    return explain(request, 500, _("Something went wrong"), _("The fault is ours. Please try again."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    text = _(
+        "Speed needs cookies to know your seat and your saves. Allow them for this site,"
+        " then reload the page that you came from and try again."
+    )
+    return explain(request, 403, _("That could not be accepted"), text)

@@ -1,0 +1,38 @@
+"""Continuing on another device."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from .. import handover
+from ..models import Seat
+from ..templatetags.speed import absolute
+from .errors import explain
+from .visitor import browser_of, with_key
+
+
+@require_POST
+def offer(request: HttpRequest, code: str) -> HttpResponse:
+    seat = Seat.objects.filter(room=code, browser=browser_of(request)).first()
+    if seat is None:
+        return explain(request, 403, _("You have no seat here"), _("Only a player can move their own seat."))
+    link = absolute(reverse("handover", args=[handover.offer(seat)]), request)
+    return render(request, "games/sheets/handover.html", {"link": link, "minutes": handover.MINUTES})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def accept(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening the link only asks, since a messenger opens it too."""
+    found = handover.find(token)
+    if found and request.method != "POST":
+        return with_key(request, render(request, "games/handover.html"))
+    try:
+        if room := found and handover.accept(found, browser_of(request)):
+            return with_key(request, redirect(room))
+    except handover.AlreadySeated:
+        text = _("This browser holds the other seat in that room. Open the link in a different one.")
+        return explain(request, 409, _("You are already at that table"), text)
+    text = _("It works once, and only for a few minutes. Make a new one on the device that has the seat.")
+    return explain(request, 404, _("This link no longer works"), text)

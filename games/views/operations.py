@@ -1,0 +1,30 @@
+"""Routes for machines."""
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from ..metrics import SiteCollector
+from ..ordering import silent_store
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    if store := silent_store():
+        return HttpResponse(f"{store} does not answer\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    token = settings.SPEED_METRICS_TOKEN
+    if not token or not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
+        raise Http404
+    return HttpResponse(generate_latest(SiteCollector()), content_type=CONTENT_TYPE_LATEST)
+
+
+def robots(request: HttpRequest) -> HttpResponse:
+    # Rooms say noindex in a header. Barring them here would stop messengers' previews too.
+    return HttpResponse("User-agent: *\nDisallow: /admin/\n", content_type="text/plain")

@@ -1,0 +1,38 @@
+"""Waiting for a stranger, at the computer's table."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
+
+from .. import strangers
+from ..codes import KEY_COOKIE, valid_key
+from ..engine.table import Mode
+from ..limits import OverLimit
+from . import errors
+from .tables import table_page
+from .visitor import address_of, browser_of
+
+
+@require_safe
+def wait(request: HttpRequest) -> HttpResponse:
+    return table_page(request, Mode.COMPUTER, "/ws/computer/", seeking=True)
+
+
+@require_POST
+def seek(request: HttpRequest) -> HttpResponse:
+    if not valid_key(request.COOKIES.get(KEY_COOKIE)):
+        return errors.csrf_failure(request)
+    try:
+        room = strangers.seek(browser_of(request), address_of(request))
+    except OverLimit:
+        response = errors.too_many(request)
+        response.status_code = HTMX_STOP_POLLING
+        return response
+    return HttpResponseClientRedirect(room.get_absolute_url()) if room else HttpResponse(status=204)
+
+
+@require_POST
+def leave(request: HttpRequest) -> HttpResponse:
+    strangers.stop_seeking(browser_of(request))
+    return redirect("computer")

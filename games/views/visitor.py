@@ -1,0 +1,38 @@
+"""Who is asking: a browser, known by the key in its cookie, at an address."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.utils.cache import patch_cache_control
+
+from ..codes import KEY_COOKIE, digest, new_key, valid_key
+from ..limits import address_key
+from ..models import SAVE_DAYS
+
+
+def _key(request: HttpRequest) -> str:
+    key = request.COOKIES[KEY_COOKIE] = valid_key(request.COOKIES.get(KEY_COOKIE)) or new_key()
+    return key
+
+
+def browser_of(request: HttpRequest) -> str:
+    return digest(_key(request))
+
+
+def address_of(request: HttpRequest) -> str:
+    return address_key(request.META.get("REMOTE_ADDR", ""))
+
+
+def with_key(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Give the browser its key and a CSRF cookie, or renew them."""
+    get_token(request)
+    response.set_cookie(
+        KEY_COOKIE,
+        _key(request),
+        max_age=SAVE_DAYS * 86400,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    patch_cache_control(response, private=True, no_cache=True)
+    return response

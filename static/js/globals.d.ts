@@ -1,0 +1,4 @@
+// From Django's JavaScript catalogue.
+declare function gettext(text: string): string;
+declare function ngettext(one: string, many: string, count: number): string;
+declare function interpolate(text: string, values: (string | number)[]): string;

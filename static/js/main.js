@@ -1,0 +1,41 @@
+import { watchControls } from "./controls.js";
+import { watchDialogs } from "./dialogs.js";
+import { one } from "./dom.js";
+import { Game } from "./game.js";
+import { watchKeys } from "./keys.js";
+import { watchPointers } from "./pointer.js";
+import { showPrefs } from "./prefs.js";
+import { allowSound } from "./sound.js";
+
+const app = one(document, "#app");
+
+/** Bring the table that is now in the page to life. Returns the way to end it. */
+function mount() {
+  const life = new AbortController();
+  const { signal } = life;
+  showPrefs();
+  const game = new Game(one(app, ".table"), signal);
+  watchPointers(game, signal);
+  watchKeys(game, signal);
+  watchControls(game, app, signal);
+
+  // Nobody should be paired with a page that has gone.
+  const seeking = app.querySelector("form.seeking");
+  if (seeking instanceof HTMLFormElement) {
+    const leave = () => navigator.sendBeacon(seeking.action, new FormData(seeking));
+    addEventListener("pagehide", leave, { signal });
+    signal.addEventListener("abort", leave);
+  }
+  return life;
+}
+
+let life = mount();
+app.addEventListener("htmx:afterSwap", (event) => {
+  if (event.target !== app) return;
+  life.abort();
+  life = mount();
+  one(app, ".table").focus({ preventScroll: true });
+});
+watchDialogs();
+allowSound();
+addEventListener("load", () => navigator.serviceWorker?.register("/sw.js").catch(() => {}));

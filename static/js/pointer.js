@@ -1,0 +1,122 @@
+/** @import { Game } from "./game.js" */
+
+import { slideBack } from "./anim.js";
+import { within } from "./dom.js";
+import { underWay } from "./predict.js";
+
+const TAP_SLOP = 0.4; // in card widths
+const DROP_REACH = 0.45; // beyond a pile's edge, in its widths
+
+/**
+ * @typedef {object} Grip One finger's hold on one card.
+ * @property {HTMLElement} element
+ * @property {string} card
+ * @property {DOMRect} home
+ * @property {Element | null} slot
+ * @property {number} startX
+ * @property {number} startY
+ * @property {number} dx
+ * @property {number} dy
+ * @property {boolean} dragged
+ */
+
+/**
+ * Taps and drags, for any number of fingers.
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
+export function watchPointers(game, signal) {
+  const { table, board } = game;
+  /** @type {Map<number, Grip>} */
+  const grips = new Map();
+  let frame = 0;
+
+  /** @param {Grip} grip */
+  function pileUnder({ home, dx, dy }) {
+    const gaps = board.piles.map((pile) => {
+      const box = pile.getBoundingClientRect();
+      const x = Math.abs(home.x + home.width / 2 + dx - box.x - box.width / 2);
+      const y = Math.abs(home.y + home.height / 2 + dy - box.y - box.height / 2);
+      const reach = box.width * DROP_REACH;
+      return x < box.width / 2 + reach && y < box.height / 2 + reach ? x : Infinity;
+    });
+    const nearest = Math.min(...gaps);
+    return nearest < Infinity ? gaps.indexOf(nearest) : -1;
+  }
+
+  function paint() {
+    frame = 0;
+    // A key may have played the card from under the finger.
+    for (const [id, { element, slot }] of grips) if (element.parentElement !== slot) grips.delete(id);
+    const targets = [...grips.values()].filter(({ dragged }) => dragged).map(pileUnder);
+    for (const { element, dx, dy } of grips.values()) {
+      element.style.transform = `translate(${dx}px, ${dy - 4}px) scale(1.06)`;
+    }
+    board.piles.forEach((pile, index) => {
+      pile.classList.toggle("target", targets.includes(index));
+    });
+  }
+
+  /** @param {PointerEvent} event */
+  function follow(event) {
+    const grip = grips.get(event.pointerId);
+    if (!grip) return null;
+    grip.dx = event.clientX - grip.startX;
+    grip.dy = event.clientY - grip.startY;
+    grip.dragged ||= Math.hypot(grip.dx, grip.dy) > grip.home.width * TAP_SLOP;
+    if (!frame) frame = requestAnimationFrame(paint);
+    return grip;
+  }
+
+  /** @param {PointerEvent} event */
+  function press(event) {
+    if (event.button !== 0) return;
+    if (within(event, ".reserve")) return game.flip();
+    const element = within(event, ".slot")?.querySelector("[data-card]");
+    if (!(element instanceof HTMLElement) || !underWay(game.own) || element.classList.contains("held")) return;
+    event.preventDefault();
+    for (const animation of element.getAnimations()) animation.cancel();
+    element.classList.add("held");
+    grips.set(event.pointerId, {
+      element,
+      card: element.dataset.card ?? "",
+      home: element.getBoundingClientRect(),
+      slot: element.parentElement,
+      startX: event.clientX,
+      startY: event.clientY,
+      dx: 0,
+      dy: 0,
+      dragged: false,
+    });
+    paint();
+  }
+
+  /** @param {PointerEvent} event */
+  function release(event) {
+    const grip = follow(event);
+    grips.delete(event.pointerId);
+    if (!grip || grip.element.parentElement !== grip.slot) return;
+    const pile = grip.dragged ? pileUnder(grip) : null;
+    if (event.type === "pointercancel" || pile === -1 || !game.own) slideBack(grip.element);
+    else game.play(grip.card, pile, grip.dragged);
+  }
+
+  table.addEventListener("pointerdown", press, { signal });
+  addEventListener("pointermove", follow, { signal });
+  addEventListener("pointerup", release, { signal });
+  addEventListener("pointercancel", release, { signal });
+  table.addEventListener(
+    "click",
+    (event) => {
+      // With no pointer behind it, a click comes from Enter or from a screen reader.
+      const card = event.detail === 0 && within(event, ".slot [data-card]")?.dataset.card;
+      if (card) game.play(card, event.shiftKey ? 1 : null, false);
+    },
+    { signal },
+  );
+  table.addEventListener(
+    "contextmenu",
+    (event) => (underWay(game.own) || within(event, ".card")) && event.preventDefault(),
+    { signal },
+  );
+}

@@ -1,0 +1,127 @@
+/** @import { Link } from "./types.js" */
+
+const FIRST_RETRY_MS = 300;
+const LAST_RETRY_MS = 8000;
+const CONNECT_MS = 10000;
+const PONG_MS = 4000;
+
+/** @type {Record<number, Link>} */
+const CLOSED = { 4401: "no_key", 4404: "gone", 4409: "superseded", 4429: "too_much" };
+
+/**
+ * @typedef {object} Listener
+ * @property {(message: any) => void} message
+ * @property {(link: Link) => void} link
+ * @property {(ms: number) => void} delay
+ * @property {() => boolean} hurried Whether a dead link must be noticed quickly.
+ */
+
+/** A connection that mends itself, unless the server has said that it should not. */
+export class Socket {
+  /** @type {WebSocket | null} */
+  #ws = null;
+  /** @type {Link} */
+  #link = "connecting";
+  #failures = 0;
+  #sent = 0;
+  #pingedAt = 0;
+  #lastDelay = 0;
+  #timer = 0; // the next ping, or the next attempt
+  #deadline = 0;
+  /** A watcher who reconnects must not fall into a seat that has come free. */
+  watching = false;
+
+  /**
+   * @param {string} path
+   * @param {Listener} listener
+   * @param {AbortSignal} signal
+   */
+  constructor(path, listener, signal) {
+    this.path = path;
+    this.listener = listener;
+    const wake = () => {
+      if (document.hidden) return;
+      if (this.#link === "lost") this.connect();
+      else if (this.#link === "open") this.#ping();
+    };
+    document.addEventListener("visibilitychange", wake, { signal });
+    addEventListener("online", wake, { signal });
+    addEventListener("offline", () => this.#link === "open" && this.#ping(), { signal });
+    addEventListener("pageshow", (event) => event.persisted && wake(), { signal });
+    addEventListener("pagehide", () => this.#link === "open" && this.#closed(0), { signal });
+    signal.addEventListener("abort", () => this.#drop());
+    this.connect();
+  }
+
+  connect() {
+    this.#drop();
+    const ws = new WebSocket(location.origin.replace("http", "ws") + this.path + (this.watching ? "?watch=1" : ""));
+    this.#ws = ws;
+    this.#deadline = setTimeout(() => this.#closed(0), CONNECT_MS);
+    ws.onmessage = ({ data }) => this.#heard(JSON.parse(data));
+    ws.onclose = ({ code }) => this.#closed(code);
+    this.#pingedAt = 0;
+  }
+
+  /**
+   * Returns the command's id. With no connection nothing is sent, now or later.
+   * @param {object} command
+   */
+  send(command) {
+    const id = `c${++this.#sent}`;
+    if (this.#ws?.readyState === WebSocket.OPEN) this.#ws.send(JSON.stringify({ ...command, id }));
+    return id;
+  }
+
+  /** @param {any} message */
+  #heard(message) {
+    clearTimeout(this.#deadline);
+    this.#deadline = 0;
+    this.#failures = 0;
+    if (message.type === "pong") this.#measured(performance.now() - this.#pingedAt);
+    else this.listener.message(message);
+    if (this.#link !== "open" || !this.#pingedAt) {
+      this.#link = "open";
+      this.listener.link("open");
+      this.#ping();
+    }
+  }
+
+  /** @param {number} ms */
+  #measured(ms) {
+    // One slow answer is usually a busy page, above all the first, so it is asked again at once.
+    const suspect = ms > 2 * this.#lastDelay + 5;
+    this.#lastDelay = ms;
+    if (suspect) this.#ping();
+    else this.listener.delay(ms);
+  }
+
+  #ping() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#ping(), this.listener.hurried() ? 2000 : 5000);
+    if (this.#deadline) return;
+    this.#pingedAt = performance.now();
+    this.send({ type: "ping", nudges: true });
+    this.#deadline = setTimeout(() => this.#closed(0), PONG_MS);
+  }
+
+  /** @param {number} code */
+  #closed(code) {
+    this.#drop();
+    this.#link = CLOSED[code] ?? "lost";
+    const most = this.#link === "too_much" ? LAST_RETRY_MS : FIRST_RETRY_MS * 2 ** this.#failures++;
+    if (this.#link === "lost" || this.#link === "too_much") {
+      this.#timer = setTimeout(() => this.connect(), Math.min(most, LAST_RETRY_MS) * (0.5 + Math.random() / 2));
+    }
+    this.listener.link(this.#link);
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    clearTimeout(this.#deadline);
+    if (!this.#ws) return;
+    this.#ws.onmessage = this.#ws.onclose = null;
+    this.#ws.close();
+    this.#ws = null;
+  }
+}
