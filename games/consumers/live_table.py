@@ -93,14 +93,12 @@ class LiveTable:
         """Another worker has committed."""
         if news.seq <= self.seq or self.seq < 0:
             return
+        waiting, self._news = self._news, news
         if not self._turn.locked():
-            async with self._turn:
-                await self._adopt(news)
-            return
-        # A commit of ours is in flight. Its answer goes first, and other tables' news does not wait.
-        if self._news is None:
-            self.hall.spawn(self, self._hear_later())
-        self._news = news
+            await self._take_news()
+        elif waiting is None:
+            # A commit of ours is in flight. Its answer goes first, and other tables' news does not wait.
+            self.hall.spawn(self, self._take_news())
 
     async def nudge(self) -> None:
         """A flip was refused, so somebody has overlooked a card."""
@@ -116,7 +114,7 @@ class LiveTable:
             self._computer.stop()
             self._computer = None
 
-    async def _hear_later(self) -> None:
+    async def _take_news(self) -> None:
         async with self._turn:
             news, self._news = self._news, None
             if news and news.seq > self.seq:

@@ -28,6 +28,8 @@ class _Envelope(msgspec.Struct):
     id: Annotated[str, msgspec.Meta(max_length=32)]
 
 
+_MOST_BRACKETS = 64  # no command nests at all; this leaves room for fields that are ignored
+
 _read_envelope = msgspec.json.Decoder(_Envelope).decode
 _read_command = msgspec.json.Decoder(PlayerCommand | Ping).decode
 _encode = msgspec.json.Encoder().encode
@@ -38,7 +40,9 @@ def parse(text: str | None) -> tuple[str | None, PlayerCommand | Ping | None]:
     id_ = None
     try:
         id_ = _read_envelope(text or "").id
-        return id_, _read_command(text or "")
+        if text is None or text.count("[") + text.count("{") > _MOST_BRACKETS:
+            return id_, None
+        return id_, _read_command(text)
     except (ValueError, RecursionError):
         return id_, None
 

@@ -106,12 +106,16 @@ class Server:
 
 
 class Redis(Server):
+    def __init__(self, fsync: str = "always") -> None:
+        super().__init__()
+        self.keeping = ["--appendonly", "yes", "--appendfsync", fsync, "--save", ""]
+
     @property
     def url(self) -> str:
         return f"redis://127.0.0.1:{self.port}/0"
 
     def command(self) -> list[str]:
-        return [need("redis"), "--bind", "127.0.0.1", "--port", str(self.port), "--appendonly", "yes", "--save", ""]
+        return [need("redis"), "--bind", "127.0.0.1", "--port", str(self.port), *self.keeping]
 
     def client(self) -> Any:
         return redis.Redis.from_url(self.url, retry=Retry(NoBackoff(), 0))

@@ -1,0 +1,70 @@
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+
+from speedsite import static_files
+
+from .harness.servers import Postgres, Redis, Site
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _static_files():
+    static_files.collect()
+
+
+@pytest.fixture
+def keep():
+    """Enters a context for the length of the test, and fails it if a site logged a traceback."""
+    with ExitStack() as stack:
+
+        def enter(context):
+            entered = stack.enter_context(context)
+            if isinstance(entered, Site):
+                stack.callback(lambda: _assert_quiet(entered))
+            return entered
+
+        yield enter
+
+
+def _assert_quiet(site):
+    assert "Traceback" not in site.log, site.log
+
+
+@pytest.fixture(scope="session")
+def site():
+    with Site() as running:
+        yield running
+        _assert_quiet(running)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def redis():
+    with Redis() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def hosted_pair(postgres, redis):
+    shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "SPEED_SECRET_KEY": "shared"}
+    with Site(**shared) as first, Site(**shared) as second:
+        yield first, second
+        _assert_quiet(first)
+        _assert_quiet(second)
+
+
+@pytest.fixture(params=["embedded", "hosted"])
+def sites(request):
+    """Where each of two players connects: one process, or two on Redis and PostgreSQL."""
+    if request.param == "hosted":
+        return request.getfixturevalue("hosted_pair")
+    return (request.getfixturevalue("site"),) * 2

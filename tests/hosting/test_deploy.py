@@ -1,0 +1,151 @@
+"""The site as an operator runs it: behind nginx, from a wheel, with several workers."""
+
+import re
+import ssl
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+
+from tests.clients import Game, Person, make_moves, sql, start
+from tests.harness.servers import ROOT, Server, Site, free_port, wait_for
+from tests.harness.tools import need
+
+
+class Nginx(Server):
+    """deploy/nginx.conf, with only its ports, name and certificate changed."""
+
+    def configure(self, site):
+        self.plain_port = free_port()
+        certificate = "req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem -subj /CN=localhost"
+        command = [need("openssl"), *certificate.split(), "-addext", "subjectAltName=DNS:localhost"]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        example = (ROOT / "deploy/nginx.conf").read_text()
+        for old, new in {
+            "listen 80": f"listen 127.0.0.1:{self.plain_port}",
+            "listen 443": f"listen 127.0.0.1:{self.port}",
+            "127.0.0.1:8000": f"127.0.0.1:{site.port}",
+            "/etc/ssl/speed": str(self.folder),
+            "speed.example.org": "localhost",
+        }.items():
+            assert old in example
+            example = example.replace(old, new)
+        temps = "".join(f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        whole = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {temps}\n{example} }}"
+        (self.folder / "nginx.conf").write_text(whole)
+        return self
+
+    @property
+    def url(self):
+        return f"https://localhost:{self.port}"
+
+    def command(self):
+        return [need("nginx"), "-p", str(self.folder), "-c", "nginx.conf", "-e", "stderr"]
+
+
+def test_a_round_through_nginx_with_tls_two_workers_redis_and_postgres(keep, postgres, redis):
+    nginx = Nginx()
+    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url.removesuffix("0") + "2"}
+    site = keep(Site("--workers", "2", SPEED_PUBLIC_URL=nginx.url, SPEED_TRUSTED_PROXIES="127.0.0.1", **settings))
+    keep(nginx.configure(site))
+    certificate = str(nginx.folder / "fullchain.pem")
+    people = [Person(nginx, verify=certificate, Origin=nginx.url) for _ in range(2)]
+    assert all(cookie.secure for cookie in people[0].http.cookies)
+    assert "max-age" in people[0].get("/").headers["Strict-Transport-Security"]
+    path = people[0].open_room()
+    assert f'value="{nginx.url}{path}"' in people[0].get(f"{path}share/").text
+    sockets = [person.sit(path, ssl=ssl.create_default_context(cafile=certificate)) for person in people]
+    start(*sockets)
+    make_moves(sockets)
+    assert sockets[0].state["phase"] == "finished"
+    assert requests.get(f"http://127.0.0.1:{nginx.plain_port}/", allow_redirects=False).status_code == 301
+    assert requests.get(site.url, headers={"Host": "elsewhere.example"}).status_code == 400
+    assert requests.get(site.url + "/healthz", headers={"Host": "10.0.0.5"}).status_code == 200
+    done = site.run("check", "--deploy", "--fail-level", "WARNING")
+    assert (done.returncode, done.stdout) == (0, "System check identified no issues (3 silenced).\n")
+
+
+def test_a_worker_that_dies_is_replaced_and_sigterm_stops_them_all(keep, redis):
+    site = keep(Site("--workers", "2", REDIS_URL=redis.url.removesuffix("0") + "3"))
+    wait_for(lambda: sql(site, "SELECT count(*) FROM games_worker") == [(2,)], "both workers")
+    first = site.children()
+    for worker in first:
+        worker.kill()
+    wait_for(lambda: len(set(site.children()) - set(first)) == 2, "new workers")
+    wait_for(lambda: sql(site, "SELECT count(*) FROM games_worker") == [(4,)], "both new workers")
+    game = Game((site, site))
+    make_moves(game.sockets, 5)
+    workers = site.children()
+    site.stop()
+    assert site.process.returncode == 0
+    assert not any(worker.is_running() for worker in workers)
+    assert '"phase":"paused"' in sql(site, "SELECT state FROM games_storedtable")[0][0]
+
+
+def test_workers_do_not_outlive_a_killed_supervisor(keep, redis):
+    site = keep(Site("--workers", "2", REDIS_URL=redis.url.removesuffix("0") + "4"))
+    workers = site.children()
+    site.kill()
+
+    def ended(worker):
+        try:
+            return worker.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    assert wait_for(lambda: all(map(ended, workers)), "the workers to stop")
+
+
+def test_a_wheel_serves_the_whole_game_from_outside_the_checkout(keep, tmp_path):
+    def run(*command):
+        subprocess.run(command, check=True, capture_output=True, cwd=ROOT)
+
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path)
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    pip = sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python"
+    run(*pip, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
+    # The dependencies are borrowed. The borrowed folder's own .pth files, and so the checkout, are not read.
+    [packages] = tmp_path.glob("env/lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    site = keep(Site(program=str(tmp_path / "env/bin/speedsite")))
+    where = site.run("shell", "-v0", "-c", "import games; print(games.__file__)").stdout
+    assert Path(where.strip()).is_relative_to(packages)
+    person = Person(site, **{"Accept-Language": "ru"})
+    page = person.get("/").text
+    assert "Как играть" in page
+    files = {path: person.get(path) for path in re.findall(r'(?:src|href)="(/(?:static|words)/[^"]+)"', page)}
+    assert len(files) > 20
+    assert all(file.ok and "immutable" in file.headers["Cache-Control"] for file in files.values())
+    assert any("Beaten to it!" in file.text for path, file in files.items() if path.startswith("/words/ru"))
+    game = Game((site, site))
+    make_moves(game.sockets)
+    assert person.get(game.sockets[0].state["replay"]).ok
+
+
+def test_metrics_need_their_token(keep, site):
+    assert Person(site, Authorization="Bearer ").get("/metrics").status_code == 404
+    watched = keep(Site(SPEED_METRICS_TOKEN="sesame"))
+    game = Game((watched, watched))
+    make_moves(game.sockets, 5)
+    assert Person(watched, Authorization="Bearer wrong").get("/metrics").status_code == 404
+    scraper = Person(watched, Authorization="Bearer sesame")
+
+    def figures():
+        return dict(re.findall(r"^speed_(\w+)\S* (\S+)$", scraper.get("/metrics").text, re.MULTILINE))
+
+    wait_for(lambda: figures().get("moves_total") == "5.0", "the worker's report")
+    assert {
+        "tables": "1.0",
+        "sockets": "2.0",
+        "rooms": "1.0",
+        "commit_seconds_count": "9.0",
+    }.items() <= figures().items()
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])
+def test_every_dependency_is_pinned(name):
+    assert all("==" in line for line in (ROOT / name).read_text().splitlines())
