@@ -24,7 +24,12 @@ def words(request: HttpRequest, language: str, version: str) -> HttpResponseBase
 @cache_control(max_age=86400)
 def manifest(request: HttpRequest) -> HttpResponse:
     icons = [
-        {"src": static(f"art/icon-{size}.png"), "sizes": f"{size}x{size}", "purpose": "any maskable"}
+        {
+            "src": static(f"art/icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": "any maskable",
+        }
         for size in (192, 512)
     ]
     fields = {

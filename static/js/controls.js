@@ -58,16 +58,14 @@ export function watchControls(game, app, signal) {
   };
 
   // While another finger is on the screen a touch makes no click, so these act on the touch itself.
-  const instant = "[data-do^=ready], [data-do=flip]";
+  const instant = "[data-do^=ready], [data-do=flip], [data-do=pause]";
   let touched = false;
   app.addEventListener(
-    "pointerdown",
+    "pointerup",
     (event) => {
-      const button = event.pointerType === "touch" && game.table.dataset.mode === "local" && within(event, instant);
-      const racing = event.pointerType === "touch" && within(event, "[data-do=flip]");
-      const pressed = button || racing;
-      touched = Boolean(pressed);
-      if (pressed) actions[pressed.dataset.do ?? ""](pressed);
+      const button = event.pointerType === "touch" && within(event, instant);
+      touched = Boolean(button);
+      if (button) actions[button.dataset.do ?? ""](button);
     },
     { signal },
   );
@@ -75,7 +73,7 @@ export function watchControls(game, app, signal) {
     "click",
     (event) => {
       const button = within(event, "[data-do]");
-      if (button && !(touched && event.detail && button.matches(instant))) actions[button.dataset.do ?? ""]?.(button);
+      if (button && !(touched && event.detail)) actions[button.dataset.do ?? ""]?.(button);
       // After a click, Enter should mean Ready and not the same button again.
       if (event.detail && within(event, ".table button") && !document.querySelector("dialog[open]")) {
         game.table.focus({ preventScroll: true });

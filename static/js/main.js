@@ -22,7 +22,8 @@ function mount() {
   // Nobody should be paired with a page that has gone.
   const seeking = app.querySelector("form.seeking");
   if (seeking instanceof HTMLFormElement) {
-    const leave = () => navigator.sendBeacon(seeking.action, new FormData(seeking));
+    const token = one(seeking, "input").getAttribute("value") ?? "";
+    const leave = () => navigator.sendBeacon(seeking.action, new URLSearchParams({ csrfmiddlewaretoken: token }));
     addEventListener("pagehide", leave, { signal });
     signal.addEventListener("abort", leave);
   }

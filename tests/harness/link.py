@@ -33,9 +33,10 @@ class PoorLink:
             self._loop.call_soon_threadsafe(writer.transport.abort)
 
     def __enter__(self) -> Self:
-        self._server = self._loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1", self.port))
-        self.release()
         self._thread.start()
+        self.release()
+        starting = asyncio.start_server(self._serve, "127.0.0.1", self.port)
+        self._server = asyncio.run_coroutine_threadsafe(starting, self._loop).result()
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -106,9 +106,9 @@ class Server:
 
 
 class Redis(Server):
-    def __init__(self, fsync: str = "always") -> None:
+    def __init__(self, fsync: str | None = "always") -> None:
         super().__init__()
-        self.keeping = ["--appendonly", "yes", "--appendfsync", fsync, "--save", ""]
+        self.keeping = ["--save", "", *(["--appendonly", "yes", "--appendfsync", fsync] if fsync else [])]
 
     @property
     def url(self) -> str:

@@ -1,0 +1,88 @@
+"""The servers that are measured, and what they cost."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+
+from games.codes import new_code
+from tests.harness.servers import ROOT, Postgres, Redis, Server, Site
+
+from .players import Room, SocketIoRoom
+
+LIMIT, TUNED, STOCK, BOARDGAME = "bare relay", "bare relay, tuned Daphne", "stock Channels", "boardgame.io"
+EMBEDDED, HOSTED = "Speed, embedded", "Speed, Redis"
+NAMES = (LIMIT, TUNED, STOCK, BOARDGAME, EMBEDDED, HOSTED)
+
+_OPEN_ROOMS = """
+from games.seating import open_room
+print(*(open_room().code for _ in range({})))
+"""
+
+
+class Peer(Server):
+    def __init__(self, *command: str, after_port: Sequence[str] = ()) -> None:
+        super().__init__()
+        self._command = [*command, str(self.port), *after_port]
+        self.options = {"env": os.environ | {"NODE_ENV": "production", "PYTHONPATH": str(ROOT)}}
+
+    def command(self) -> list[str]:
+        return self._command
+
+
+@dataclass
+class Contender:
+    fronts: Sequence[Server]
+    stores: Sequence[Server] = ()
+    room: type[Room] = Room
+
+    @property
+    def ports(self) -> tuple[int, int]:
+        return self.fronts[0].port, self.fronts[-1].port
+
+    def new_codes(self, count: int) -> list[str]:
+        site = self.fronts[0]
+        if isinstance(site, Site):
+            return site.run("shell", "-v0", "-c", _OPEN_ROOMS.format(count)).stdout.split()
+        return [new_code() for _ in range(count)]
+
+    def cpu_seconds(self) -> dict[int, float]:
+        """For every process, the stores' too. Linux gives each a clock that is finer than the scheduler's tick."""
+        spent = {}
+        for server in (*self.fronts, *self.stores):
+            for pid in (server.process.pid, *(child.pid for child in server.children())):
+                with suppress(OSError):
+                    spent[pid] = time.clock_gettime(~pid << 3 | 2)
+        return spent
+
+    def cpu_since(self, before: dict[int, float]) -> float:
+        return sum(spent - before.get(pid, 0) for pid, spent in self.cpu_seconds().items())
+
+    def memory(self, with_redis: bool = True) -> int:
+        redis = [store for store in self.stores if isinstance(store, Redis) and with_redis]
+        return sum(psutil.Process(server.process.pid).memory_info().rss for server in (*self.fronts, *redis))
+
+
+@contextmanager
+def running(name: str) -> Iterator[Contender]:
+    relays = sys.executable, "-m", "bench.peers.relays"
+    with ExitStack() as stack:
+        start = stack.enter_context
+        if name in (LIMIT, TUNED):
+            yield Contender([start(Peer(*relays, "bare" if name == LIMIT else "tuned"))])
+        elif name == BOARDGAME:
+            yield Contender([start(Peer("node", str(ROOT / "bench/peers/boardgame.js")))], room=SocketIoRoom)
+        elif name == EMBEDDED:
+            yield Contender([start(Site())])
+        elif name == STOCK:
+            redis = start(Redis(fsync=None))
+            yield Contender([start(Peer(*relays, "stock", after_port=[redis.url]))], [redis])
+        else:
+            redis, postgres = start(Redis(fsync="everysec")), start(Postgres())
+            database = postgres.new_database()
+            sites = [start(Site(DATABASE_URL=database, REDIS_URL=redis.url)) for _ in range(2)]
+            yield Contender(sites, [redis, postgres])

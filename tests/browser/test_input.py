@@ -1,0 +1,207 @@
+import pytest
+from playwright.sync_api import expect
+
+from games.engine.table import Mode
+from tests.positions import BLOCKED, OPENING, TWO_SEVENS, play, position
+
+from .screen import DESKTOP, against_socket, middle
+
+
+@pytest.fixture
+def local(visit, site):
+    return lambda start, **options: visit("/local/", **options).lay_out(site, start).ready().phase("playing").still()
+
+
+class Fingers:
+    def __init__(self, screen):
+        self.session, self.down = screen.page.context.new_cdp_session(screen.page), {}
+
+    def send(self, kind, points):
+        points = [{"id": finger, "x": x, "y": y} for finger, (x, y) in points.items()]
+        self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def put(self, finger, point):
+        kind = "touchMove" if finger in self.down else "touchStart"
+        self.down[finger] = point
+        self.send(kind, self.down)
+
+    def lift(self, finger):
+        self.send("touchEnd", {finger: self.down.pop(finger)})
+
+    def cancel(self):
+        self.down.clear()
+        self.send("touchCancel", {})
+
+
+def press(screen, code, key, **more):
+    session = screen.page.context.new_cdp_session(screen.page)
+    session.send("Input.dispatchKeyEvent", {"type": "keyDown", "code": code, "key": key, **more})
+
+
+@pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
+def test_a_drag_plays_on_the_chosen_pile_or_not_at_all(local):
+    screen = local(TWO_SEVENS, size=DESKTOP)
+    for card, to in (("9D", middle(screen.pile(1))), ("7H", (30, 300))):
+        screen.drag(card, to)
+        screen.page.mouse.up()
+        assert screen.still().look()["centre"] == ["8S", "6D"]
+    x, y = middle(screen.pile(1))
+    screen.drag("7H", (x + screen.pile(1).bounding_box()["width"] * 0.8, y + 60))
+    screen.page.mouse.up()
+    screen.centre("8S 7H")
+
+
+def test_two_players_drag_at_once(local):
+    screen = local(TWO_SEVENS, size=(768, 1024), has_touch=True, is_mobile=True)
+    fingers = Fingers(screen)
+    fingers.put(0, middle(screen.card("7H")))
+    fingers.put(1, middle(screen.card("7C")))
+    fingers.put(0, middle(screen.pile(1)))
+    fingers.put(1, middle(screen.pile(0)))
+    expect(screen.page.locator(".pile.target")).to_have_count(2)
+    fingers.lift(0)
+    screen.centre("8S 7H")
+    fingers.lift(1)
+    screen.centre("7C 7H")
+
+
+def test_both_ready_buttons_can_be_touched_at_once(visit):
+    screen = visit("/local/", has_touch=True, is_mobile=True).phase("waiting")
+    fingers = Fingers(screen)
+    for finger, point in enumerate([middle(button) for button in screen.button("Ready").all()]):
+        fingers.put(finger, point)
+    fingers.lift(0)
+    fingers.lift(1)
+    screen.phase("playing")
+
+
+def test_a_sloppy_tap_is_a_tap_and_a_cancelled_touch_returns_the_card(local):
+    screen = local(OPENING, has_touch=True, is_mobile=True)
+    fingers, home = Fingers(screen), screen.card("AS").bounding_box()
+    fingers.put(0, middle(screen.card("AS")))
+    fingers.put(0, middle(screen.pile(1)))
+    fingers.cancel()
+    assert screen.still().card("AS").bounding_box() == home
+    x, y = middle(screen.card("7H"))
+    fingers.put(0, (x, y))
+    fingers.put(0, (x + 12, y - 14))
+    fingers.lift(0)
+    screen.centre("7H KD")
+
+
+def test_the_table_does_not_scroll_during_a_round_and_does_otherwise(local):
+    screen = local(OPENING, has_touch=True, is_mobile=True)
+    fingers = Fingers(screen)
+
+    def swipe():
+        for y in range(330, 150, -30):
+            fingers.put(0, (200, y))
+        fingers.lift(0)
+
+    swipe()
+    assert screen.page.evaluate("scrollY") == 0
+    screen.button("Pause").tap()
+    screen.phase("paused")
+    swipe()
+    assert screen.until("scrollY") > 0
+
+
+def test_the_top_hand_can_be_turned_and_still_plays(local):
+    screen = local(OPENING)
+    screen.button("Turn").click()
+    assert middle(screen.card("7C"))[0] > middle(screen.card("TD"))[0]
+    screen.drag("7C", middle(screen.pile(0)))
+    screen.page.mouse.up()
+    screen.centre("7C KD")
+
+
+def test_every_key_plays_its_slot(local):
+    screen = local(position(("AC 2C 5C 6C 7C", "KD QD TD 9D 8D"), "KH AH", draws=("2D", "")))
+    steps = [("a", "AC AH"), ("s", "2C AH"), ("q", "2C KD"), ("w", "2C QD")]
+    for key, centre in steps:
+        screen.page.keyboard.press(key)
+        screen.centre(centre)
+    for key in ("d", "f", "g", "3", "4", "5", "e", "r", "t"):
+        screen.page.keyboard.press(key)
+        hand, slot = ("top", "qwert".index(key)) if key in "ert" else ("bottom", "dfg345".index(key) % 3 + 2)
+        expect(screen.page.locator(f"[data-hand={hand}] .slot").nth(slot)).to_have_attribute("data-cue", "misfit")
+
+
+def test_keys_go_by_position_and_shift_chooses_the_right_pile(local):
+    screen = local(TWO_SEVENS, size=DESKTOP)
+    expect(screen.page.locator("[data-hand=top] kbd").first).to_be_visible()
+    for modifiers in (1, 2, 4):
+        press(screen, "KeyA", "a", modifiers=modifiers)
+    press(screen, "KeyA", "Ф", modifiers=8)
+    screen.centre("8S 7H")
+    press(screen, "KeyQ", "Й")
+    screen.centre("7C 7H")
+
+
+def test_a_double_tap_or_a_held_key_does_not_play_the_replacement(visit, site):
+    screen, other = against_socket(visit, site, position(("7H AS 2S 5C QD", "7C 2D 9H TC TD"), "8S KD", ("6H", "")))
+    # The page's clock stands still, so that both taps fall together however slow this machine is.
+    screen.page.evaluate("() => { const now = performance.now(); performance.now = () => now; }")
+    screen.tap("7H")
+    expect(screen.card("6H")).to_be_visible()
+    screen.tap("6H")
+    screen.page.evaluate(
+        "delete performance.now; { const now = performance.now() + 1e4; performance.now = () => now; }"
+    )
+    press(screen, "KeyA", "a", autoRepeat=True)
+    screen.page.keyboard.press("s")
+    assert other.until(lambda state: state["centre"][1] == "AS")["centre"][0] == "7H"
+    screen.page.keyboard.press("a")
+    other.until(centre=["6H", "AS"])
+
+
+def test_space_flips_without_pressing_the_focused_button_and_escape_pauses(local):
+    screen = local(BLOCKED, size=DESKTOP)
+    expect(screen.status).to_contain_text("Flip the centre cards")
+    screen.button("Pause").focus()
+    screen.page.keyboard.press("Space")
+    screen.centre("4C 4D")
+    screen.button("Flip centre cards").click()
+    screen.centre("8C KS")
+    assert screen.page.evaluate("scrollY") == 0
+    screen.page.keyboard.press("Escape")
+    expect(screen.phase("paused").card("8C").locator("svg")).to_be_hidden()
+
+
+def test_keys_in_a_dialog_are_left_alone(visit, site):
+    screen, other = against_socket(visit, site, OPENING)
+    screen.button("Menu").click()
+    screen.page.keyboard.press("a")
+    screen.page.keyboard.press("Escape")
+    screen.page.keyboard.press("s")
+    assert other.until(lambda state: state["centre"][1] == "AS")["centre"][0] == "8S"
+
+
+def test_tab_and_enter_are_enough(visit, site):
+    screen = visit(size=DESKTOP).lay_out(site, OPENING, Mode.COMPUTER)
+    screen.page.keyboard.press("Enter")
+    screen.phase("playing")
+    screen.page.get_by_role("button", name="ace of spades").focus()
+    screen.page.keyboard.press("Enter")
+    expect(screen.page.locator("[data-hand=bottom] .slot").nth(1).locator('[data-card="2C"]')).to_be_focused()
+
+
+def test_a_state_that_arrives_in_mid_drag_leaves_the_card_under_the_finger(visit, site):
+    screen, other = against_socket(visit, site, OPENING)
+    target = middle(screen.pile(1))
+    held = screen.card("AS").element_handle()
+    screen.drag("AS", target)
+    other.ask(play("7C"))
+    screen.centre("7C KD")
+    assert middle(screen.still().card("AS")) == pytest.approx(target, abs=6)
+    screen.page.mouse.up()
+    assert held.evaluate("card => card.parentElement.dataset.pile") == "1"
+
+
+def test_an_overlooked_card_is_pointed_out_after_a_wait_and_on_a_refused_flip(visit, site):
+    screen, other = against_socket(visit, site, position(("7H 5S 5D 5C QD", "AC 2D 2H TC TD"), "8S 8D", ("KC", "")))
+    expect(screen.status).to_have_text("You have a card that fits.")
+    screen, other = against_socket(visit, site, position(("AC 2D 2H TC TD", "7H 5S 5D 5C QD"), "8S 8D"))
+    screen.button("Flip centre cards").click()
+    expect(screen.status).to_have_text("Your opponent can still play.")
+    assert other.ask("ping")["type"] == "pong"

@@ -1,0 +1,140 @@
+"""The page through a proxy that delays, holds and cuts its connection."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.link import PoorLink
+from tests.positions import ONE_PILE, OPENING, TWO_SEVENS, play, position
+
+from .screen import against_socket
+
+# Notes every animation that the page starts.
+SPY = """
+window.flights = [];
+const animate = Element.prototype.animate;
+Element.prototype.animate = function (frames, timing) {
+  flights.push({ element: this, properties: Object.keys(frames), ...timing, from: frames.transform[0] });
+  return animate.call(this, frames, timing);
+};"""
+HIDE = "Object.defineProperty(document, 'hidden', { value: %s, configurable: true });"
+HIDE += "document.dispatchEvent(new Event('visibilitychange'))"
+
+
+@pytest.fixture
+def link(keep, site):
+    return keep(PoorLink(site.port))
+
+
+def test_a_chain_of_five_is_laid_without_waiting_for_any_answer(visit, site, link):
+    chain = position(("7H 6C 5D 6H 7S", "KC KD KH KS QD"), "8S 2D")
+    screen, other = against_socket(visit, site, chain, at=link)
+    link.round_trip = 0.3
+    link.hold("down")
+    for key, card in zip("asdfg", chain.hands[0], strict=True):
+        screen.page.keyboard.press(key)
+        assert screen.look()["centre"] == [card, "2D"]
+    other.until(centre=["7S", "2D"])
+    link.release()
+    expect(screen.page.locator("[data-hand=bottom] [data-card]")).to_have_count(5)
+    expect(screen.page.locator(".who.bottom small")).to_have_text(re.compile(r"^\d{3,} ms$"))
+
+
+def test_a_beaten_move_slides_back_with_those_that_depended_on_it(visit, site, link):
+    screen, other = against_socket(visit, site, position(("7H 8C 5C QD QH", "9H 2D 2H TC TD"), "8S AH"), at=link)
+    screen.tap("QD")
+    expect(screen.status).to_have_text("That card does not fit.")
+    link.hold()
+    other.ask(play("9H"))
+    other.ask(play("TC"))
+    for key in "as":
+        screen.page.keyboard.press(key)
+    assert screen.look()["centre"] == ["8C", "AH"]
+    link.release()
+    expect(screen.status).to_have_text("Beaten to it!")
+    expect(screen.page.locator("[data-cue=beaten]")).to_have_count(2)
+    screen.centre("TC AH")
+    assert screen.look()["bottom"] == ["7H", "8C", "5C", "QD", "QH"]
+
+
+def test_a_tapped_card_moves_across_and_the_opponents_flies_from_their_hand(visit, site, link):
+    screen, other = against_socket(visit, site, TWO_SEVENS, at=link, script=SPY)
+    link.hold()
+    other.ask(play("7C", 0))
+    screen.page.evaluate("flights.length = 0")
+    screen.tap("7H")
+    assert screen.look()["centre"] == ["7H", "6D"]
+    link.release()
+    screen.centre("7C 7H")
+    flights = screen.page.evaluate("flights.map(({ element, ...rest }) => ({ card: element.dataset.card, ...rest }))")
+    assert [flight["card"] for flight in flights if flight["card"] in ("7H", "7C")] == ["7H", "7C", "7H"]
+    assert all(flight["properties"] == ["transform"] and flight["duration"] <= 120 for flight in flights)
+    assert re.match(r"translate\(\S+px, -\d{3}", next(flight["from"] for flight in flights if flight["card"] == "7C"))
+
+
+def test_reduced_motion_means_no_animation(visit, site):
+    screen, _ = against_socket(visit, site, OPENING, script=SPY, reduced_motion="reduce")
+    screen.tap("7H")
+    screen.centre("7H KD")
+    assert screen.page.evaluate("flights.length") == 0
+
+
+def test_the_page_notices_a_dead_link_and_comes_back_when_the_network_does(visit, site, link):
+    screen, other = against_socket(visit, site, ONE_PILE, at=link)
+    link.hold()
+    screen.tap("7H")
+    expect(screen.status).to_contain_text("Reconnecting")
+    assert screen.phase("paused").look()["centre"] == ["8S", "4H"]
+    link.release()
+    expect(screen.status).to_contain_text("Paused")
+    screen.centre(" ".join(other.until(phase="paused")["centre"]))
+
+
+@pytest.mark.parametrize("event", ["dispatchEvent(new Event('online'))", HIDE % "false"], ids=["online", "visible"])
+def test_it_reconnects_at_once_without_waiting_for_a_timer(visit, link, event):
+    screen = visit("/local/", link).phase("waiting")
+    screen.page.evaluate("() => { window.setTimeout = () => 0; }")
+    link.cut()
+    expect(screen.status).to_contain_text("Reconnecting")
+    screen.page.evaluate(event)
+    expect(screen.status).to_contain_text("press Ready")
+
+
+def test_hiding_the_tab_pauses_and_each_sees_the_others_connection(visit, site):
+    screen, other = against_socket(visit, site, OPENING)
+    screen.page.evaluate(HIDE % "true")
+    other.until(phase="paused")
+    expect(screen.page.locator(".who.top small")).to_have_text("online")
+    other.close()
+    expect(screen.page.locator(".who.top small")).to_have_text("offline")
+    expect(screen.status).to_contain_text("lost the connection")
+
+
+def test_a_first_visit_is_under_100_kb_and_nothing_shifts(visit, link):
+    watch = """window.shift = 0;
+    new PerformanceObserver((list) => { for (const { value } of list.getEntries()) shift += value; })
+      .observe({ type: "layout-shift", buffered: true });"""
+    # Plain http to another machine gets gzip, which is the larger.
+    screen = visit("/", link, script=watch, extra_http_headers={"Accept-Encoding": "gzip"}).phase("waiting").still()
+    screen.until("navigator.serviceWorker.controller !== null")
+    manifest = screen.page.evaluate("fetch(document.querySelector('[rel=manifest]').href).then((r) => r.json())")
+    screen.page.evaluate("(url) => fetch(url).then((r) => r.blob()).then(() => 0)", manifest["icons"][0]["src"])
+    print(link.bytes_down)
+    assert link.bytes_down <= 100_000
+    assert screen.page.evaluate("shift") == 0
+
+
+def test_with_no_network_it_says_so_in_a_page_of_its_own(visit, link):
+    screen = visit("/", link, locale="ru").phase("waiting")
+    screen.until("navigator.serviceWorker.controller !== null")
+    session = screen.page.context.new_cdp_session(screen.page)
+    errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {error["errorId"] for error in errors} <= {"in-incognito"}
+    link.refusing = True
+    link.cut()
+    screen.page.reload()
+    expect(screen.page.get_by_role("heading")).to_have_text("Нет связи")
+    link.refusing = False
+    screen.link("Повторить").click()
+    screen.phase("waiting")
