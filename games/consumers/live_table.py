@@ -4,7 +4,6 @@ import asyncio
 import time
 from typing import TYPE_CHECKING, Protocol
 
-from django.urls import reverse
 from msgspec.structs import replace
 
 from ..deals import fresh_table
@@ -14,7 +13,7 @@ from ..engine.position import Seat
 from ..engine.table import UNDER_WAY, Mode, Phase, Table
 from ..engine.view import view
 from ..ordering.base import Gone, Snapshot, Unavailable
-from ..ordering.database import replay_id
+from ..ordering.replays import replay_id
 from . import messages
 from .computer_clock import ComputerClock
 from .link import Link
@@ -181,7 +180,7 @@ class LiveTable:
 
     async def _show(self, socket: Socket, ack: str | None) -> None:
         table = self.table
-        replay = reverse("replay", args=[replay_id(self.code, table)]) if table.phase is Phase.FINISHED else None
+        replay = f"/replay/{replay_id(self.code, table)}/" if table.phase is Phase.FINISHED else None
         socket.link.in_play = socket.seat is not None and table.phase in UNDER_WAY
         await socket.say(messages.state(view(table, socket.seat, now_ms()), self.seq, ack, replay))
 

@@ -35,10 +35,10 @@ class Position(Struct, frozen=True, gc=False):
                 raise ValueError(f"hand {side} has an empty slot, which needs an empty deck")
             if not centre[side]:
                 raise ValueError(f"centre pile {side} has no card")
-        cards = [*filter(None, hands[0] + hands[1]), *decks[0], *decks[1]]
-        cards += centre[0] + centre[1] + reserves[0] + reserves[1]
-        if len(cards) != len(PACK) or set(cards) != _WHOLE_PACK:
-            raise ValueError(_pack_faults(cards))
+        held = hands[0] + hands[1]
+        cards = held + decks[0] + decks[1] + centre[0] + centre[1] + reserves[0] + reserves[1]
+        if len(cards) - held.count(None) != len(PACK) or len(_WHOLE_PACK.intersection(cards)) != len(PACK):
+            raise ValueError(_pack_faults([card for card in cards if card is not None]))
 
     @property
     def tops(self) -> tuple[Card, Card]:

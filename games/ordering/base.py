@@ -56,6 +56,10 @@ class Ordering(ABC):
     async def follow(self, listener: Listener) -> None:  # noqa: B027
         """Until cancelled, pass on other workers' commits to the tables loaded here."""
 
+    async def checkpoint(self, early_ms: int = 0) -> int:
+        """Write to the database the tables that are due, whichever worker changed them. Says how many."""
+        return 0
+
     async def nudge(self, code: str) -> None:  # noqa: B027
         """Tell the other workers at this table that a flip was refused. Nothing is stored."""
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from ..engine import stored
 from ..engine.table import Table
-from ..models import Replay, StoredTable
+from ..models import StoredTable
+from . import replays
 from .base import Gone
-from .database import replay_of
 
 _EPOCH_SHIFT = 32
 
@@ -30,7 +30,7 @@ _UPDATE = """
 
 def write(claimed: list[Any]) -> str:
     """Store what CLAIM_DIRTY returned, and answer with the pairs that MARK_CLEAN takes."""
-    rows, replays, done = [], [], []
+    rows, rounds, done = [], [], []
     for raw_code, flat in claimed:
         code, fields = raw_code.decode(), dict(zip(flat[::2], flat[1::2], strict=True))
         seq, state = int(fields[b"seq"]), fields.get(b"state", b"")
@@ -41,9 +41,9 @@ def write(claimed: list[Any]) -> str:
             if name.startswith(b"round:"):
                 done.append(f"{code} {name.decode()}")
                 if finished := _readable(value):
-                    replays.append(replay_of(code, finished))
-    if replays:
-        Replay.objects.bulk_create(replays, ignore_conflicts=True)
+                    rounds.append(replays.row(code, finished))
+    if rounds:
+        replays.keep(rounds)
     with connection.cursor() as cursor:
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         cursor.execute(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])

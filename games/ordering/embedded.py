@@ -12,12 +12,17 @@ from django.utils import timezone
 
 from ..engine import stored
 from ..engine.table import Table
-from ..models import Replay, StoredTable
+from ..models import StoredTable
+from . import replays
 from .base import FateUnknown, Gone, Listener, Ordering, Snapshot, Unavailable, ends_round, read
-from .database import in_database, replay_of
+from .database import in_database
 
 _BUSY_SECONDS = 3
-_WAL_SECONDS = 2
+_WAL_SECONDS = 5
+_UPDATE = """
+    UPDATE games_storedtable SET seq = seq + 1, state = ?, played = ?, last_active = datetime('now')
+    WHERE code = ? AND seq = ?
+"""
 
 
 class DatabaseOrdering(Ordering):
@@ -46,7 +51,7 @@ def _commit(code: str, seq: int, table: Table, finished: bool) -> bool:
                 seq=seq + 1, state=stored.dump(table), played=table.played, last_active=timezone.now()
             )
             if won and finished:
-                Replay.objects.bulk_create([replay_of(code, table)], ignore_conflicts=True)
+                replays.keep([replays.row(code, table)])
             committing = True
     except Error as error:
         if committing:
@@ -74,17 +79,18 @@ class SqliteOrdering(DatabaseOrdering):
         raise Gone
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
-        if ends_round(before, after):
-            return await super().commit(code, seq, before, after)
-        cursor = await self._execute(
-            "UPDATE games_storedtable SET seq = seq + 1, state = ?, played = ?, last_active = datetime('now')"
-            " WHERE code = ? AND seq = ?",
-            stored.dump(after),
-            after.played,
-            code,
-            seq,
-        )
-        return cursor.rowcount == 1
+        values = stored.dump(after), after.played, code, seq
+        if not ends_round(before, after):
+            return (await self._execute(_UPDATE, *values)).rowcount == 1
+        await self._execute("BEGIN IMMEDIATE")
+        try:
+            with self._db:
+                won = self._db.execute(_UPDATE, values).rowcount == 1
+                if won:
+                    self._db.execute(replays.INSERT.replace("%s", "?"), replays.row(code, after))
+        except sqlite3.Error as error:
+            raise FateUnknown(f"database: {error}") from error
+        return won
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
         cursor = await self._execute(

@@ -23,7 +23,6 @@ logger = logging.getLogger(__name__)
 
 LEASE_MS = 5000
 _CHECKPOINT_SECONDS = 1.0
-_CHECKPOINT_GAP = 0.5  # a change of phase is written at once, unless they come thick and fast
 _CHECKPOINT_BATCH = 500
 
 
@@ -32,7 +31,7 @@ class RedisOrdering(Ordering):
         super().__init__(worker)
         self._line = RedisLine(url, redis_keys.SCRIPTS)
         timeouts = {"socket_timeout": None, "socket_connect_timeout": redis_keys.TIMEOUT}
-        self._layer = RedisPubSubChannelLayer([{"address": url, "socket_keepalive": True, **timeouts}])
+        self._layer = RedisPubSubChannelLayer([{"address": url, "socket_keepalive": True, "protocol": 2, **timeouts}])
         self._phase_changed = asyncio.Event()
 
     async def load(self, code: str, at_least: int = 0) -> Snapshot:
@@ -71,16 +70,18 @@ class RedisOrdering(Ordering):
         with suppress(Unavailable):
             await self._ask(redis_keys.RENEW, None, self.worker, 0)
             await self.checkpoint(early_ms=500)
-        await self._line.close()
+        self._line.close()
         await self._layer.flush()
 
-    async def checkpoint(self, early_ms: int = 0) -> None:
-        """Write the tables that are due to the database, whichever worker changed them."""
+    async def checkpoint(self, early_ms: int = 0) -> int:
+        written = 0
         while claimed := await self._ask(redis_keys.CLAIM_DIRTY, None, _CHECKPOINT_BATCH, early_ms):
             done = await in_database(checkpoints.write, claimed)
             await self._ask(redis_keys.MARK_CLEAN, None, done)
+            written += len(claimed)
             if len(claimed) < _CHECKPOINT_BATCH:
                 break
+        return written
 
     async def _ask(self, script: str, key: str | None, *arguments: str | int) -> Any:
         """For scripts that change no table, so that a lost answer leaves no doubt."""
@@ -112,19 +113,17 @@ class RedisOrdering(Ordering):
                 await asyncio.sleep(0.5)
 
     async def _keep_checkpoints(self) -> None:
+        """Once a second. A change of phase does not wait, unless a batch was written within the second."""
         failing = False
         while True:
-            started = time.monotonic()
+            next_at = time.monotonic() + _CHECKPOINT_SECONDS
             self._phase_changed.clear()
             try:
-                await self.checkpoint()
-                failing = False
+                quiet, failing = not await self.checkpoint(), False
             except Unavailable as error:
                 if not failing:
                     logger.warning("Checkpoints are waiting: %s", error)
-                failing = True
-            else:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_CHECKPOINT_SECONDS - (time.monotonic() - started)):
-                        await self._phase_changed.wait()
-            await asyncio.sleep(_CHECKPOINT_GAP - (time.monotonic() - started))
+                quiet, failing = False, True
+            with suppress(TimeoutError):
+                async with asyncio.timeout(next_at - time.monotonic()):
+                    await (self._phase_changed if quiet else asyncio.Event()).wait()

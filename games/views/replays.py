@@ -1,18 +1,23 @@
 """A finished round with its coach, and this browser's list of them."""
 
 import json
+from contextlib import suppress
 from math import ceil
 
+from asgiref.sync import async_to_sync
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from ..consumers.hall import current_hall
 from ..engine import record
 from ..engine.position import BOTH, OTHER, Seat
 from ..engine.record import Step
 from ..engine.table import Mode
 from ..models import REPLAY_DAYS, Replay
+from ..ordering.base import Unavailable
 from ..replays import charts, coach, history
 from .errors import explain
 from .visitor import browser_of
@@ -23,6 +28,10 @@ _RECENT = 30
 @require_safe
 def replay(request: HttpRequest, code: str) -> HttpResponse:
     found = Replay.objects.filter(id=code.lower()).first()
+    if found is None and settings.REDIS_URL:
+        # A round that has only just ended may still be waiting for its checkpoint.
+        async_to_sync(_checkpoint)()
+        found = Replay.objects.filter(id=code.lower()).first()
     if found is None:
         text = _("Replays are kept for %(days)d days. If the round has only just ended, reload this page.")
         return explain(request, 404, _("There is no such replay"), text % {"days": REPLAY_DAYS})
@@ -65,6 +74,11 @@ def rounds(request: HttpRequest) -> HttpResponse:
         "days": REPLAY_DAYS,
     }
     return render(request, "games/rounds.html", context)
+
+
+async def _checkpoint() -> None:
+    with suppress(Unavailable):
+        await current_hall().ordering.checkpoint()
 
 
 def _name(found: Replay, seat: Seat, own: Seat | None) -> str:

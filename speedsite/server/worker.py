@@ -33,6 +33,8 @@ def run(listener: socket.socket) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1 << 20), most))
     # The loaded modules will never be garbage; walking them would only lengthen every collection.
     gc.freeze()
+    # A page or a checkpoint on another thread must not keep a move waiting for the usual 5 ms.
+    sys.setswitchinterval(0.0003)
     SiteServer(application, listener, open_hall, close_hall).run()
 
 

@@ -106,8 +106,8 @@ class Screen:
         return self.phase("waiting")
 
 
-_SLOT_OF = """(card) => (document.querySelector(`.slot:has([data-card="${card}"])`) ?? document.querySelector(".status"))
-  .getBoundingClientRect().toJSON()"""
+_SLOT_OF = """(card) => (document.querySelector(`.slot:has([data-card="${card}"])`)
+  ?? document.querySelector(".status")).getBoundingClientRect().toJSON()"""
 
 
 def middle(locator):

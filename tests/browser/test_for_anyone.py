@@ -20,7 +20,8 @@ MISFITS = """() => {
     const spills = part.matches("a, button, .status") && part.scrollHeight > part.clientHeight + 2;
     return small || spills || left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5;
   });
-  return [...wrong.map((part) => part.outerHTML.slice(0, 90)), ...(document.body.scrollWidth > innerWidth ? ["wide"] : [])];
+  if (document.body.scrollWidth > innerWidth) wrong.push(document.body);
+  return wrong.map((part) => part.outerHTML.slice(0, 90));
 }"""
 
 

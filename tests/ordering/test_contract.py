@@ -12,9 +12,10 @@ from games.engine.table import Phase
 from games.models import Replay, StoredTable
 from games.ordering import forget
 from games.ordering.base import Gone, Unavailable
-from games.ordering.database import in_database, replay_id
+from games.ordering.database import in_database
 from games.ordering.embedded import DatabaseOrdering, SqliteOrdering
 from games.ordering.hosted import RedisOrdering
+from games.ordering.replays import replay_id
 from games.seating import open_room
 from tests.positions import DEALER, LAST_TWO, playing
 
@@ -46,8 +47,7 @@ async def code():
 
 
 async def in_the_database(ordering, code):
-    if isinstance(ordering, RedisOrdering):
-        await ordering.checkpoint(early_ms=5000)
+    await ordering.checkpoint(early_ms=5000)
     return await in_database(StoredTable.objects.filter(code=code).first)
 
 

@@ -2,7 +2,8 @@ from games.codes import digest
 from games.engine import record
 from games.engine.commands import Play
 from games.engine.lifecycle import apply
-from games.ordering.database import replay_of
+from games.models import Replay
+from games.ordering import replays
 from games.replays import coach, history
 from games.replays.coach import Figures, Moment
 from tests.positions import DEALER, playing, position
@@ -21,6 +22,11 @@ def played(*moves):
 SLOW = played((400, 0, "9H", 0), (3000, 1, "QD", 1))
 # Seat 1 takes the pile that seat 0's seven and nine both needed.
 RACE = played((300, 1, "7C", 0), (800, 0, "6C", 0), (1000, 0, "5D", 0), (2000, 1, "QD", 1))
+
+
+def replay_of(code, table):
+    replays.keep([replays.row(code, table)])
+    return Replay.objects.get(id=replays.replay_id(code, table))
 
 
 def steps(table):
@@ -46,7 +52,6 @@ def test_a_card_left_waiting_is_a_moment():
 
 def test_a_replay_is_shared_without_its_room_or_its_players(client, db):
     replay = replay_of("theroomscodehere", RACE)
-    replay.save()
     text = client.get(replay.get_absolute_url()).text
     assert "winner: Player 2" in text
     assert "0.35 s" in text
@@ -62,7 +67,7 @@ def test_a_browser_sees_its_own_rounds_from_its_own_seat(client, db):
         replay.mode = mode
         setattr(replay, f"{side}_browser", digest("k" * 20))
         replay.save()
-    replay_of("someone else's", RACE).save()
+    replay_of("someone else's", RACE)
     rounds = history.rounds_of(digest("k" * 20))
     assert [each.mine.won for each in rounds] == [False, True, False]
     assert rounds == history.rounds_of(digest("k" * 20))

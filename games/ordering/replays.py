@@ -1,0 +1,34 @@
+"""Keeping a finished round. Plain SQL, since this is part of a round's last move."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from hashlib import sha256
+
+from django.db import connection
+
+from ..codes import as_code
+from ..engine.stored import FORMAT
+from ..engine.table import Mode, Table
+
+INSERT = """
+    INSERT INTO games_replay (id, format, record, mode, level, day, first_browser, second_browser, finished_at, figures)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, '[]') ON CONFLICT DO NOTHING
+"""
+
+
+def replay_id(code: str, table: Table) -> str:
+    """Known to the table once its round is over, and useless for finding the room."""
+    return as_code(sha256(f"{code} {table.round} {table.record}".encode()).digest())
+
+
+def row(code: str, table: Table) -> tuple[str | int, ...]:
+    level = table.level.value if table.mode is Mode.COMPUTER else ""
+    browsers = (sitter.browser for sitter in table.sitters)
+    # Django keeps every connection in UTC, and SQLite's times without a zone.
+    now = str(datetime.now(UTC).replace(tzinfo=None))
+    return replay_id(code, table), FORMAT, table.record, table.mode.value, level, table.day, *browsers, now
+
+
+def keep(rows: Sequence[tuple[str | int, ...]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(INSERT, rows)
