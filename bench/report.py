@@ -1,6 +1,7 @@
 """The benchmark's figures as Markdown tables and a chart."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from statistics import median
 from typing import TypeAlias
 
@@ -58,7 +59,7 @@ def targets(turns: Turns) -> str:
     for title, *terms, most in TARGETS:
         above, below = (known.get(name, {}).get(key, ()) for name, key in terms)
         if above and below:
-            ratios = [a / b for a, b in zip(above, below, strict=True)]
+            ratios = [a / b if b else inf for a, b in zip(above, below, strict=True)]
             rows.append([title, spread(ratios, 1, 2), str(most), "met" if median(ratios) <= most else "**missed**"])
     return table(["Ratio", "Measured", "At most", ""], rows)
 

@@ -13,6 +13,8 @@ import requests
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from games.codes import digest
+from games.engine import stored
 from games.engine.cards import fits
 
 
@@ -158,6 +160,14 @@ class Game:
     def rejoin(self, seat, via=None):
         self.sockets[seat] = self.people[seat].sit(self.path, via)
         return self.sockets[seat]
+
+
+def set_save(site, key, table):
+    """Replace the table in a browser's save slot. Returns the slot's code."""
+    slot = "SELECT storedtable_ptr_id FROM games_saveslot WHERE browser = ? AND mode = ?"
+    [(code,)] = sql(site, slot, digest(key), table.mode.value)
+    sql(site, "UPDATE games_storedtable SET state = ?, seq = seq + 1 WHERE code = ?", stored.dump(table), code)
+    return code
 
 
 def sql(site, statement, *values):

@@ -4,6 +4,9 @@ const worker = /** @type {ServiceWorkerGlobalScope & {KEPT: string[]}} */ (/** @
 const [page, styles] = worker.KEPT;
 
 worker.addEventListener("install", (event) => {
+  // Chromium loses a closing page's beacon on its way through a worker, so posts go straight to the network.
+  const { addRoutes } = /** @type {{addRoutes?: (rule: object) => Promise<void>}} */ (event);
+  addRoutes?.call(event, { condition: { requestMethod: "POST" }, source: "network" });
   const renewed = caches.delete("offline").then(() => caches.open("offline"));
   event.waitUntil(renewed.then((cache) => cache.addAll(worker.KEPT)).then(() => worker.skipWaiting()));
 });

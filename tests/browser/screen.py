@@ -5,11 +5,9 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from games.codes import digest
-from games.engine import stored
 from games.engine.cards import fits
 from games.engine.table import Mode, new_table
-from tests.clients import Person, room_at, sql
+from tests.clients import Person, room_at, set_save
 from tests.harness.servers import wait_for
 
 PHONE, DESKTOP = (390, 844), (1440, 900)
@@ -99,9 +97,7 @@ class Screen:
         """Put a position into this browser's save, and open it."""
         self.phase("waiting")
         key = next(cookie["value"] for cookie in self.page.context.cookies() if cookie["name"] == "speed_key")
-        slot = "SELECT storedtable_ptr_id FROM games_saveslot WHERE browser = ? AND mode = ?"
-        change = f"UPDATE games_storedtable SET state = ?, seq = seq + 1 WHERE code IN ({slot})"
-        sql(site, change, stored.dump(new_table(mode, position)), digest(key), mode.value)
+        set_save(site, key, new_table(mode, position))
         self.page.reload()
         return self.phase("waiting")
 

@@ -57,6 +57,7 @@ def test_two_strangers_meet_while_one_plays_the_computer(visit, site):
     second.ready().phase("playing")
 
 
+@pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
 @pytest.mark.parametrize("leave", ["Stop looking", "One device", "away"])
 def test_leaving_the_page_leaves_the_queue(visit, site, leave):
     sql(site, "DELETE FROM games_seeker")

@@ -120,7 +120,6 @@ def test_a_first_visit_is_under_100_kb_and_nothing_shifts(visit, link):
     screen.until("navigator.serviceWorker.controller !== null")
     manifest = screen.page.evaluate("fetch(document.querySelector('[rel=manifest]').href).then((r) => r.json())")
     screen.page.evaluate("(url) => fetch(url).then((r) => r.blob()).then(() => 0)", manifest["icons"][0]["src"])
-    print(link.bytes_down)
     assert link.bytes_down <= 100_000
     assert screen.page.evaluate("shift") == 0
 

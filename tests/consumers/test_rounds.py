@@ -6,9 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.clients import Game, Person, make_moves, next_move, room_at, start
+from games.engine import record, stored
+from games.engine.commands import Level
+from games.engine.table import Mode, new_table
+from tests.clients import Game, Person, make_moves, next_move, room_at, set_save, sql, start
+from tests.harness.link import PoorLink
 from tests.harness.servers import ROOT, Site, wait_for
-from tests.positions import BLOCKED, EXAMPLES, ONE_PILE, OPENING, flip, play
+from tests.positions import BLOCKED, EXAMPLES, ONE_PILE, OPENING, flip, play, position
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -143,3 +147,17 @@ def test_the_example_bot_joins_from_a_link_and_plays_a_round(site):
     with ThreadPoolExecutor() as pool:
         bots = pool.map(lambda _: subprocess.run(command, capture_output=True, text=True, timeout=60), range(2))
     assert sorted(bot.stdout for bot in bots) == ["I lost.\n", "I won.\n"]
+
+
+def test_on_a_slow_link_the_computer_waits_longer_after_its_own_play(keep, site):
+    person = Person(site)
+    person.sit("/computer/").close()
+    chain = position(("KC KD KH KS 2C", "7H 6C 5D 4H 3H"), "8S TD", reserves=("JC", "JD"))
+    code = set_save(site, person.http.cookies["speed_key"], new_table(Mode.COMPUTER, chain, Level.HARD))
+    socket = person.sit("/computer/", keep(PoorLink(site.port, round_trip=0.3)))
+    socket.ask("ready")
+    socket.until(lambda state: state["players"][1]["deck"] < chain.cards_left(1) - 6)
+    [(state,)] = sql(site, "SELECT state FROM games_storedtable WHERE code = ?", code)
+    _, first, second, *_ = record.steps(stored.load(state).record)
+    # A lower bound, which no slow machine can break.
+    assert second.at - first.at >= 450 + 300 - 30
