@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import RedisError
 
 from ..engine import stored
 from ..engine.lifecycle import deserted
 from ..engine.table import Table
 from . import checkpoints, redis_keys
+from .announcements import channel_layer
 from .base import FateUnknown, Listener, Ordering, Snapshot, Unavailable, ends_round, read
 from .database import in_database
 from .redis_keys import key_of
@@ -30,8 +30,7 @@ class RedisOrdering(Ordering):
     def __init__(self, worker: str, url: str) -> None:
         super().__init__(worker)
         self._line = RedisLine(url, redis_keys.SCRIPTS)
-        timeouts = {"socket_timeout": None, "socket_connect_timeout": redis_keys.TIMEOUT}
-        self._layer = RedisPubSubChannelLayer([{"address": url, "socket_keepalive": True, "protocol": 2, **timeouts}])
+        self._layer = channel_layer(url)
         self._phase_changed = asyncio.Event()
 
     async def load(self, code: str, at_least: int = 0) -> Snapshot:
@@ -100,16 +99,15 @@ class RedisOrdering(Ordering):
         await self._ask(redis_keys.RESTORE, key_of(code), code, seen, new_seq, state)
 
     async def _listen(self, listener: Listener) -> None:
-        layer = self._layer._get_layer()
         while True:
             try:
-                code, seq, state = await layer.receive(redis_keys.CHANNEL + self.worker)
+                code, seq, state = await self._layer.receive(redis_keys.CHANNEL + self.worker)
                 await listener(code, read(int(seq), state) if seq else None)
             except Unavailable:
                 continue
             except (RedisError, OSError):
                 # The layer resubscribes by itself, but only if it has once subscribed.
-                await layer.flush()
+                await self._layer.flush()
                 await asyncio.sleep(0.5)
 
     async def _keep_checkpoints(self) -> None:
