@@ -14,7 +14,7 @@ GOOD_ENOUGH = 0.050
 
 
 class Sample(NamedTuple):
-    cpu_per_move: float
+    cpu: float  # per move
     median: float
     p99: float
 

@@ -8,15 +8,19 @@ from typing import TypeAlias
 from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, STOCK
 
 Turns: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]  # contender, figure, one value for each turn
+Columns: TypeAlias = Mapping[str, tuple[str, float, int]]  # figure: title, scale, decimal places
 
-COLUMNS = {
+MOVE: Columns = {
     "cpu": ("CPU per move, µs", 1e6, 0),
     "median": ("To the opponent: median, ms", 1e3, 2),
     "p99": ("99th percentile, ms", 1e3, 2),
-    "rate": ("Highest rate, moves/s", 1, 0),
+}
+SCALE: Columns = {
+    "cpu_few": ("CPU per move, µs", 1e6, 0),
+    "cpu_many": ("With ten times the rooms", 1e6, 0),
     "memory": ("Memory per room, KB", 1e-3, 0),
-    "cpu_many": ("CPU per move with ten times the rooms, µs", 1e6, 0),
     "idle": ("Idle, % of a core", 100, 2),
+    "rate": ("Highest rate, moves/s", 1, 0),
 }
 
 # A figure, the figure that it is divided by, and the most that the ratio may be.
@@ -27,8 +31,8 @@ TARGETS = [
     ("CPU per move, Redis, to stock Channels", (HOSTED, "cpu"), (STOCK, "cpu"), 0.5),
     ("99th percentile, embedded, to the better peer", (EMBEDDED, "p99"), ("peer", "p99"), 1),
     ("99th percentile, Redis, to the better peer", (HOSTED, "p99"), ("peer", "p99"), 1),
-    ("CPU per move at ten times the rooms, embedded", (EMBEDDED, "cpu_many"), (EMBEDDED, "cpu"), 1.25),
-    ("CPU per move at ten times the rooms, Redis", (HOSTED, "cpu_many"), (HOSTED, "cpu"), 1.25),
+    ("CPU per move at ten times the rooms, embedded", (EMBEDDED, "cpu_many"), (EMBEDDED, "cpu_few"), 1.25),
+    ("CPU per move at ten times the rooms, Redis", (HOSTED, "cpu_many"), (HOSTED, "cpu_few"), 1.25),
     ("Idle CPU, embedded, to the limit", (EMBEDDED, "idle"), (LIMIT, "idle"), 3),
     ("Idle CPU, Redis, to the limit", (HOSTED, "idle"), (LIMIT, "idle"), 3),
 ]
@@ -43,12 +47,12 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)) + "\n"
 
 
-def figures(turns: Turns) -> str:
+def figures(turns: Turns, columns: Columns) -> str:
     rows = [
-        [name, *(spread(found[key], *COLUMNS[key][1:]) if found.get(key) else "" for key in COLUMNS)]
+        [name, *(spread(found[key], *columns[key][1:]) if found.get(key) else "" for key in columns)]
         for name, found in turns.items()
     ]
-    return table(["", *(title for title, _, _ in COLUMNS.values())], rows)
+    return table(["", *(title for title, _, _ in columns.values())], rows)
 
 
 def targets(turns: Turns) -> str:

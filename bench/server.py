@@ -6,6 +6,8 @@ import gc
 import resource
 import sys
 from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -23,6 +25,7 @@ RATE = 200
 
 class Plan(NamedTuple):
     turns: int = 3
+    slices: int = 5  # of the cost of a move, in each turn
     rooms: int = 100
     seconds: float = 10
     rate_tries: int = 6
@@ -30,16 +33,40 @@ class Plan(NamedTuple):
     computer_games: int = 200
 
 
-BRIEF = Plan(turns=1, rooms=2, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
+BRIEF = Plan(turns=1, slices=1, rooms=2, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
 
 
-async def one_turn(contender: Contender, plan: Plan, parts: list[str]) -> dict[str, float]:
-    crowd, codes = load.Crowd(contender), contender.new_codes(plan.rooms * 10)
-    await crowd.seat(codes[: plan.rooms])
+async def warm_crowd(contender: Contender, codes: list[str]) -> load.Crowd:
+    crowd = load.Crowd(contender)
+    await crowd.seat(codes)
     for _ in range(2):
         await crowd.stagger()
-    await crowd.play(RATE, plan.seconds / 5)
-    found = dict(zip(("cpu", "median", "p99"), await crowd.play(RATE, plan.seconds), strict=True))
+    return crowd
+
+
+async def steady(crowd: load.Crowd, seconds: float) -> load.Sample:
+    """After a run-up, so that work which trails the moves, such as checkpoints, is counted in full."""
+    await crowd.play(RATE, seconds * 0.4)
+    return await crowd.play(RATE, seconds)
+
+
+async def side_by_side(names: list[str], plan: Plan) -> AsyncIterator[tuple[str, dict[str, float]]]:
+    """All are up, and one at a time has the load, so that a ratio's two terms are only seconds apart."""
+    with ExitStack() as stack:
+        contenders = {name: stack.enter_context(running(name)) for name in names}
+        codes = {name: contender.new_codes(plan.rooms) for name, contender in contenders.items()}
+        crowds = {name: await warm_crowd(contenders[name], codes[name]) for name in names}
+        for _ in range(plan.slices):
+            for name, crowd in crowds.items():
+                yield name, (await steady(crowd, plan.seconds / 2))._asdict()
+        for crowd in crowds.values():
+            crowd.leave()
+
+
+async def at_scale(contender: Contender, plan: Plan, parts: list[str]) -> dict[str, float]:
+    codes = contender.new_codes(plan.rooms * 10)
+    crowd = await warm_crowd(contender, codes[: plan.rooms])
+    found = {"cpu_few": (await steady(crowd, plan.seconds)).cpu}
     if "rooms" in parts:
         few, memory = crowd.rooms[:], contender.memory()
         await crowd.seat(codes[plan.rooms :])
@@ -47,11 +74,10 @@ async def one_turn(contender: Contender, plan: Plan, parts: list[str]) -> dict[s
         # Long enough to take in a whole round of every server's pings.
         found["idle"] = await crowd.idle(plan.seconds * 2.2)
         await crowd.stagger()
-        await crowd.play(RATE, plan.seconds * 0.6)
-        found["cpu_many"] = (await crowd.play(RATE, plan.seconds * 2)).cpu_per_move
+        found["cpu_many"] = (await steady(crowd, plan.seconds * 2)).cpu
         found["memory"] = (contender.memory() - memory) / (len(crowd.rooms) - len(few))
     if "rate" in parts:
-        found["rate"] = await crowd.highest_rate(1 / found["cpu"], plan.seconds / 4, plan.rate_tries)
+        found["rate"] = await crowd.highest_rate(1 / found["cpu_few"], plan.seconds / 4, plan.rate_tries)
     crowd.leave()
     return found
 
@@ -70,15 +96,22 @@ async def site_alone(name: str, plan: Plan) -> list[str]:
 
 async def run(plan: Plan, names: list[str], parts: list[str], chart: Path | None) -> None:
     turns: defaultdict[str, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for turn in range(plan.turns):
-        for name in names:
+
+    def note(name: str, found: dict[str, float]) -> None:
+        gc.collect()
+        print(f"{name}:", *(f"{key} {value:.3g}" for key, value in found.items()), file=sys.stderr)
+        for key, value in found.items():
+            turns[name][key].append(value)
+
+    for _ in range(plan.turns):
+        async for name, found in side_by_side(names, plan):
+            note(name, found)
+        for name in names if {"rooms", "rate"} & set(parts) else ():
             with running(name) as contender:
-                found = await one_turn(contender, plan, parts)
-            gc.collect()
-            print(f"turn {turn + 1}, {name}:", *(f"{key} {value:.3g}" for key, value in found.items()), file=sys.stderr)
-            for key, value in found.items():
-                turns[name][key].append(value)
-    print(report.figures(turns), report.targets(turns), sep="\n", flush=True)
+                note(name, await at_scale(contender, plan, parts))
+    for columns in (report.MOVE, report.SCALE):
+        print(report.figures(turns, columns))
+    print(report.targets(turns), flush=True)
     if "alone" in parts:
         rows = [await site_alone(name, plan) for name in names if name in (EMBEDDED, HOSTED)]
         churned = f"Workers' memory after a quarter, half and all of {plan.churned_rooms:,} rooms, MB"
