@@ -11,7 +11,7 @@ import psutil
 import pytest
 import requests
 
-from tests.clients import Game, Person, make_moves, sql, start
+from tests.clients import Game, Person, cards_of, make_moves, sql, start
 from tests.harness.servers import ROOT, Server, Site, free_port, wait_for
 from tests.harness.tools import need
 
@@ -124,6 +124,22 @@ def test_a_wheel_serves_the_whole_game_from_outside_the_checkout(keep, tmp_path)
     game = Game((site, site))
     make_moves(game.sockets)
     assert person.get(game.sockets[0].state["replay"]).ok
+
+
+def test_a_site_moves_from_sqlite_to_postgres_with_its_seats_and_replays(keep, postgres):
+    site = keep(Site())
+    finished, game = Game((site, site)), Game((site, site))
+    make_moves(finished.sockets)
+    make_moves(game.sockets, 5)
+    before = cards_of(game.sockets[1].state)
+    site.stop()
+    assert site.run("dumpdata", "games", "auth.user", "-o", "site.json").returncode == 0
+    site.env["DATABASE_URL"] = postgres.new_database()
+    assert [site.run(*command).returncode for command in (["migrate"], ["loaddata", "site.json"])] == [0, 0]
+    site.start()
+    assert cards_of(game.rejoin(1).state) == before
+    assert game.people[0].get(finished.sockets[0].state["replay"]).ok
+    assert Game((site, site)).sockets[0].state["phase"] == "playing"
 
 
 def test_metrics_need_their_token(keep, site):
