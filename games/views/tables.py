@@ -21,7 +21,7 @@ from .visitor import address_of, browser_of, with_key
 
 
 def table_page(request: HttpRequest, mode: Mode, socket: str, **more: object) -> HttpResponse:
-    template = "games/parts/app.html" if "HX-Request" in request.headers else "games/table.html"
+    template = "games/parts/app.html" if request.htmx else "games/table.html"  # type: ignore[attr-defined]
     context = {"mode": mode.value, "socket": socket, "room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS}
     response = render(request, template, context | more)
     patch_vary_headers(response, ["HX-Request"])
