@@ -53,7 +53,8 @@ class StockConsumer(AsyncWebsocketConsumer):
 def main(kind: str, port: str, redis_url: str = "") -> None:
     # With its default timeout and pool, the layer closes every socket after five idle seconds.
     host = {"address": redis_url, "socket_timeout": None, "max_connections": 10_000}
-    layer = {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [host]}}
+    # With its default capacity, it silently drops messages once a hundred are waiting for a process.
+    layer = {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [host], "capacity": 100_000}}
     settings.configure(CHANNEL_LAYERS={"default": layer}, INSTALLED_APPS=["games"])
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
     from daphne.server import Server
