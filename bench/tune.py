@@ -6,7 +6,7 @@ from random import Random
 
 from games.engine.arena import play_round
 from games.engine.computer import Choice, choices, easy
-from games.engine.judgement import WEIGHTS, features
+from games.engine.judgement import WEIGHTS, features, opponent_odds
 from games.engine.view import ComputerView
 
 BATCH = 1000
@@ -23,7 +23,8 @@ class Learner:
         options = choices(view)
         if len(options) < 2:
             return easy(view)
-        rows = [features(view, *option) for option in options]
+        held = opponent_odds(view)
+        rows = [features(view, held, *option) for option in options]
         odds = [exp(sum(w * x for w, x in zip(self.weights, row, strict=True))) for row in rows]
         [chosen] = self.random.choices(range(len(options)), odds)
         total = sum(odds)

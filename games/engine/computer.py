@@ -6,7 +6,7 @@ from typing import TypeAlias
 from .cards import NEIGHBOURS, RANK, Card, fits
 from .chains import longest_chain
 from .commands import Level
-from .judgement import score
+from .judgement import opponent_odds, score
 from .position import BOTH, Pile, with_side
 from .view import ComputerView
 
@@ -44,7 +44,8 @@ def hard(view: ComputerView) -> Choice | None:
     options = choices(view)
     if len(options) < 2:
         return next(iter(options), None)
-    return max(options, key=lambda choice: score(view, *choice))
+    odds = opponent_odds(view)
+    return max(options, key=lambda choice: score(view, odds, *choice))
 
 
 PLAYERS: dict[Level, Player] = {Level.EASY: easy, Level.MEDIUM: medium, Level.HARD: hard}

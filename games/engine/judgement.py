@@ -1,6 +1,6 @@
 """How Hard weighs a play: its own chain, the opponent's chances by card counting, and the hand left."""
 
-from math import comb
+from collections.abc import Sequence
 
 from .cards import RANK, Card
 from .chains import longest_chain
@@ -31,14 +31,38 @@ WEIGHTS = {
     "late_reach": -1.33,
 }
 
+_PASSED = 0.02  # what is left of a rank's odds when the opponent could have played it, and played nothing
+_ONE_OF_SEVERAL = 0.7  # the same, when they played some other card
+_DRAWN = 0.15  # how much of a doubt goes with each card that they draw
 _AROUND = [frozenset(((rank - 1) % 13, (rank + 1) % 13)) for rank in range(13)]
 
 
-def score(view: ComputerView, card: Card, pile: Pile) -> float:
-    return sum(w * value for w, value in zip(WEIGHTS.values(), features(view, card, pile), strict=True))
+def score(view: ComputerView, odds: Sequence[float], card: Card, pile: Pile) -> float:
+    return sum(w * value for w, value in zip(WEIGHTS.values(), features(view, odds, card, pile), strict=True))
 
 
-def features(view: ComputerView, card: Card, pile: Pile) -> tuple[float, ...]:
+def opponent_odds(view: ComputerView) -> list[float]:
+    """How likely each unseen card of a rank is to be in the other hand, going by the chances it let pass."""
+    odds = [1.0] * 13
+
+    def doubt(tops: tuple[Card, Card], factor: float) -> None:
+        for rank in _AROUND[RANK[tops[0]]] | _AROUND[RANK[tops[1]]]:
+            odds[rank] *= factor
+
+    before = ""
+    for move in view.recent:
+        if move.kind == "theirs":
+            doubt(move.tops, _ONE_OF_SEVERAL)
+            odds = [odd + (1 - odd) * _DRAWN for odd in odds]
+        elif move.kind == "flip" or before == "mine":
+            doubt(move.tops, _PASSED)
+        before = move.kind
+    if before == "mine":
+        doubt(view.centre, _PASSED)
+    return odds
+
+
+def features(view: ComputerView, odds: Sequence[float], card: Card, pile: Pile) -> tuple[float, ...]:
     rest = [other for other in view.hand if other and other != card]
     ranks = [RANK[other] for other in rest]
     held = set(ranks)
@@ -51,8 +75,14 @@ def features(view: ComputerView, card: Card, pile: Pile) -> tuple[float, ...]:
     def count(among: frozenset[int]) -> int:
         return sum(unseen[rank] for rank in among)
 
+    likely = [left * odd for left, odd in zip(unseen, odds, strict=True)]
+    total = sum(likely)
+
+    def share(among: frozenset[int]) -> float:
+        return sum(likely[rank] for rank in among) / total
+
     def opponent_holds(among: frozenset[int]) -> float:
-        return 1 - comb(pool - count(among), holds) / comb(pool, holds)
+        return 1 - (1 - share(among)) ** holds
 
     chain = len(longest_chain(rest, card, view.centre[1 - pile]))
     reach = frozenset[int]().union(*(_AROUND[rank] for rank in held))
@@ -65,7 +95,7 @@ def features(view: ComputerView, card: Card, pile: Pile) -> tuple[float, ...]:
         here in reach,
         there in reach,
         opponent_plays,
-        count(open_ranks) * holds / pool,
+        share(open_ranks) * holds,
         chain * (1 - opponent_plays),
         opponent_holds(_AROUND[here] & reach),
         opponent_holds(_AROUND[there] & reach),

@@ -42,6 +42,15 @@ def with_flip(record: str, at: int, seat: Seat, refill: Stack) -> str:
     return f"{record}\n{at} {seat} flip {''.join(refill)}".rstrip()
 
 
+def latest_moves(record: str, most: int) -> Iterator[tuple[Seat, Pile | None]]:
+    """Who moved, and on which pile (None for a flip): the newest first, and none from before a refill."""
+    for line in reversed(record.split("\n")[1:][-most:]):
+        _, by, card, *detail = line.split(" ")
+        if card == "flip" and detail:
+            return
+        yield BOTH[int(by)], None if card == "flip" else BOTH[int(detail[0])]
+
+
 def steps(record: str) -> Iterator[Step]:
     """Play the record through the rules. Raises ValueError if they refuse a move."""
     dealt, *moves = record.split("\n")

@@ -1,7 +1,10 @@
 """What a seat may see: the only way from a table to a client or a computer player."""
 
+from typing import Literal
+
 from msgspec import Struct
 
+from . import record
 from .cards import HIDDEN, Card
 from .commands import Level
 from .position import Hand, Seat
@@ -36,15 +39,22 @@ class View(Struct, frozen=True, gc=False, omit_defaults=True):
     damaged: bool = False
 
 
+class PastMove(Struct, frozen=True, gc=False):
+    kind: Literal["mine", "theirs", "flip"]
+    tops: tuple[Card, Card]  # as they lay before it
+
+
 class ComputerView(Struct, frozen=True, gc=False):
     hand: Hand
     centre: tuple[Card, Card]
     deck: int
     opponent_holds: int
     seen: frozenset[Card]  # every card that has lain face up in the centre
+    recent: tuple[PastMove, ...]  # the oldest first
 
 
 _HIDDEN_HAND = (HIDDEN,) * 5
+_REMEMBERED = 14
 
 
 def view(table: Table, seat: Seat | None, now: int) -> View:
@@ -81,7 +91,18 @@ def computer_view(table: Table, seat: Seat) -> ComputerView:
         len(position.decks[seat]),
         sum(card is not None for card in position.hands[1 - seat]),
         frozenset(position.centre[0] + position.centre[1] + table.recycled),
+        _recent(table, seat),
     )
+
+
+def _recent(table: Table, seat: Seat) -> tuple[PastMove, ...]:
+    """Read off the centre piles, by taking back one move after another."""
+    left, right = table.position.centre
+    moves = []
+    for by, pile in record.latest_moves(table.record, _REMEMBERED):
+        left, right = left if pile == 1 else left[:-1], right if pile == 0 else right[:-1]
+        moves.append(PastMove("flip" if pile is None else "mine" if by == seat else "theirs", (left[-1], right[-1])))
+    return tuple(reversed(moves))
 
 
 def _player(table: Table, seat: Seat, shown: bool) -> PlayerView:

@@ -1,6 +1,8 @@
+from msgspec.structs import replace
+
 from games.engine.arena import Tally, match
 from games.engine.computer import easy, hard, medium
-from games.engine.view import computer_view
+from games.engine.view import PastMove, computer_view
 from tests.positions import BLOCKED, playing, position
 
 
@@ -25,6 +27,12 @@ def test_hard_leaves_the_pile_that_the_cards_already_seen_make_useless():
     hand = "9H 7H 2D 2S 2C"
     assert hard(sees(hand, "8S KD", buried=("TC TD TH TS", ""))) == ("9H", 0)
     assert hard(sees(hand, "8S KD", buried=("6C 6D 6H 6S", ""))) == ("7H", 0)
+
+
+def test_hard_leaves_a_top_that_the_opponent_has_shown_it_cannot_follow():
+    view = sees("9H 7H 2D 2S 2C", "8S KD")
+    for blocked_at, choice in ((("9C", "KS"), "9H"), (("7C", "KS"), "7H")):
+        assert hard(replace(view, recent=(PastMove("flip", blocked_at),))) == (choice, 0)
 
 
 def test_the_arena_is_seeded_and_favours_neither_seat():

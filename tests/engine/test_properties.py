@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 from random import Random
 
 import msgspec
@@ -13,7 +14,7 @@ from games.engine.computer import PLAYERS
 from games.engine.lifecycle import Dealer, apply
 from games.engine.position import Position, deal
 from games.engine.table import Mode, Phase
-from games.engine.view import computer_view, view
+from games.engine.view import PastMove, computer_view, view
 from tests.positions import playing
 
 seeds = st.integers(0, 2**32)
@@ -102,6 +103,16 @@ def test_the_computer_has_seen_exactly_the_cards_that_lay_face_up(seed):
     for table in a_round(seed):
         seen.update(table.position.tops)
         assert computer_view(table, 1).seen == seen
+
+
+@given(seeds)
+def test_the_computer_remembers_the_latest_moves_as_they_happened(seed):
+    happened = []
+    for before, after in pairwise(a_round(seed)):
+        kind = "flip" if after.last.type == "flip" else "mine" if after.last.seat == 1 else "theirs"
+        refilled = kind == "flip" and not all(before.position.reserves)
+        happened = [] if refilled else [*happened, PastMove(kind, before.position.tops)]
+        assert list(computer_view(after, 1).recent) == happened[-14:]
 
 
 @given(seeds)
