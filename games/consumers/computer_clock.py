@@ -44,6 +44,8 @@ class ComputerClock:
         # Counted from when it was due, so lateness does not add up; a long stall is not made good.
         self._due = max(self._due, now - 0.02) + pace + allowance
         self._timer = self._live.hall.loop.call_later(self._due - now, self._act)
+        # A busy socket is not pinged otherwise, and its first sample was taken while the page was loading.
+        self._live.sockets[0].link.measure()
 
     def _act(self) -> None:
         live, table = self._live, self._live.table

@@ -42,7 +42,7 @@ class SiteServer(Server):  # type: ignore[misc]
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if isinstance(protocol, GameProtocol):
-            protocol.link = Link()
+            protocol.link = Link(measure=protocol.measure)
             scope["extensions"] = {EXTENSION: protocol.link}
         return super().create_application(protocol, scope)
 

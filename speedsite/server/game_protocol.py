@@ -52,6 +52,11 @@ class GameProtocol(ShortcutProtocol):
             self.link.round_trip = min(sample, (3 * known + sample) / 4) if known else sample
             self.pinged_at = 0.0
 
+    def measure(self) -> None:
+        if self.state == self.STATE_OPEN and not self.pinged_at:
+            self.pinged_at = time.monotonic()
+            self.send_ping()
+
     def serverClose(self, code: int | None = None) -> None:
         self._read_on()
         if self.state == self.STATE_OPEN:
@@ -84,9 +89,9 @@ class GameProtocol(ShortcutProtocol):
             if self.pinged_at <= self.heard_at:
                 self.pinged_at = now
                 self.send_ping()
-            elif now >= self.pinged_at + grace:
+            due = max(due, self.pinged_at) + grace
+            if now >= due:
                 self.dropConnection(abort=True)
-            due = self.pinged_at + grace
         # A round may begin at any moment.
         return min(due, now + PATIENCE_IN_PLAY[0])
 

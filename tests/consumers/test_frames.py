@@ -66,3 +66,17 @@ def test_the_round_trip_falls_at_once_and_rises_slowly(monkeypatch):
         measured.append(protocol.link.round_trip)
     monkeypatch.undo()
     assert measured == pytest.approx([0.3, 0.4, 0.1])
+
+
+def test_a_ping_for_measuring_is_sent_once_and_does_not_shorten_the_patience(monkeypatch):
+    protocol, done = GameProtocol(), []
+    protocol.link, protocol.state, protocol.heard_at = Link(in_play=True), protocol.STATE_OPEN, 100
+    protocol.send_ping, protocol.dropConnection = lambda: done.append("ping"), lambda abort: done.append("drop")
+    with monkeypatch.context() as patch:
+        patch.setattr("speedsite.server.game_protocol.time.monotonic", lambda: 100.1)
+        protocol.measure()
+        protocol.measure()
+    assert protocol.check_silence(107.8) == pytest.approx(107.9)
+    assert done == ["ping"]
+    protocol.check_silence(108)
+    assert done == ["ping", "drop"]

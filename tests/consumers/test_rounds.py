@@ -161,3 +161,15 @@ def test_on_a_slow_link_the_computer_waits_longer_after_its_own_play(keep, site)
     _, first, second, *_ = record.steps(stored.load(state).record)
     # A lower bound, which no slow machine can break.
     assert second.at - first.at >= 450 + 300 - 30
+
+
+def test_the_round_trip_is_measured_again_while_the_computer_plays(site):
+    person, frames = Person(site), []
+    person.sit("/computer/").close()
+    set_save(site, person.http.cookies["speed_key"], new_table(Mode.COMPUTER, OPENING, Level.HARD))
+    socket = person.sit("/computer/")
+    process = socket.ws.process_event
+    socket.ws.process_event = lambda frame: (frames.append(frame.opcode.name), process(frame))
+    socket.ask("ready")
+    socket.until(lambda state: state["last"]["type"] == "play")
+    assert "PING" in frames
