@@ -122,6 +122,12 @@ def database(folder: Path) -> dict[str, Any]:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": found["NAME"],
             "CONN_MAX_AGE": None,
-            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 10, "init_command": pragmas},
+            # Each length of an `IN` list is a statement of its own, and keeping them only makes the process grow.
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 10,
+                "init_command": pragmas,
+                "cached_statements": 0,
+            },
         }
     raise WrongSetting("DATABASE_URL must look like postgres://user:password@host:5432/name.")
