@@ -25,8 +25,8 @@ class GameProtocol(ShortcutProtocol):
         self.transport.bufferSize = _MOST_UNSENT
         self.transport.registerProducer(self, True)
         self.take_reads()
-        self.heard_at = self.pinged_at = time.monotonic()
-        self.send_ping()
+        self.heard_at = time.monotonic()
+        self._ping(self.heard_at)
         self.server.opened(self)
 
     def onClose(self, wasClean: bool, code: int, reason: str) -> None:
@@ -54,8 +54,7 @@ class GameProtocol(ShortcutProtocol):
 
     def measure(self) -> None:
         if self.state == self.STATE_OPEN and not self.pinged_at:
-            self.pinged_at = time.monotonic()
-            self.send_ping()
+            self._ping(time.monotonic())
 
     def serverClose(self, code: int | None = None) -> None:
         self._read_on()
@@ -87,8 +86,7 @@ class GameProtocol(ShortcutProtocol):
             due = now + grace
         elif now >= due:
             if self.pinged_at <= self.heard_at:
-                self.pinged_at = now
-                self.send_ping()
+                self._ping(now)
             due = max(due, self.pinged_at) + grace
             if now >= due:
                 self.dropConnection(abort=True)
@@ -98,6 +96,10 @@ class GameProtocol(ShortcutProtocol):
     def check_timeouts(self) -> None:
         if self.state == self.STATE_CONNECTING:
             super().check_timeouts()
+
+    def _ping(self, now: float) -> None:
+        self.pinged_at = now
+        self.send_ping()
 
     def _read_on(self) -> None:
         if self.holding:
