@@ -1,20 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 # The checks load the settings, which must not touch the folder of a site that is in use.
 SCRATCH := SPEED_DATA_DIR=$(CURDIR)/.venv/data
+DEV := env SPEED_DATA_DIR=$(or $(SPEED_DATA_DIR),$(CURDIR)/.venv/dev) DJANGO_SETTINGS_MODULE=speedsite.dev_settings $(BIN)/speedsite
 
-.PHONY: run test lint tools bench bench-page words pins
+.PHONY: run dev quick test lint tools bench bench-page words pins
 
 run: .venv/.run
 	@exec $(BIN)/speedsite serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
 
+dev: .venv/.run
+	@$(DEV) migrate --verbosity 0
+	@exec $(DEV) runserver --nostatic $(or $(HOST),127.0.0.1):$(or $(PORT),8000)
+
+quick: lint
+	$(PYTEST) -m "not slow" $(ARGS)
+
 test: lint bench/peers/node_modules/.installed
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: tools node_modules/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(SCRATCH) $(BIN)/mypy
 	npm run --silent check
 

@@ -18,6 +18,7 @@ DATABASES = {"default": environment.database(SPEED_DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
+    "speedsite",
     "games",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import settings
 
 from speedsite import static_files
@@ -11,9 +12,16 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in ("browser", "hosting"):
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _static_files():
     static_files.collect()
+    Site.prepared = django_settings.STATIC_ROOT
 
 
 @pytest.fixture

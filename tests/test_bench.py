@@ -3,9 +3,13 @@
 import subprocess
 import sys
 
+import pytest
+
 from bench.contenders import NAMES
 from bench.report import TARGETS
 from tests.harness.servers import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def output(*arguments):

@@ -57,4 +57,5 @@ def _words_version() -> str:
 def table_modules() -> list[str]:
     """Named up front, so that a slow link fetches them together and not import by import."""
     folder = Path(settings.STATICFILES_DIRS[0]) / "js"
-    return [f"js/{path.name}" for path in sorted(folder.glob("*.js")) if path.name not in ("replay.js", "types.js")]
+    paths = (path for path in sorted(folder.rglob("*.js")) if path.name not in ("replay.js", "types.js"))
+    return [f"js/{path.relative_to(folder)}" for path in paths]

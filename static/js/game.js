@@ -1,12 +1,12 @@
 /** @import { Card, Link, Move, Picture, State } from "./types.js" */
 
-import { shake, slideBack } from "./anim.js";
-import { Board } from "./board.js";
-import { Panel } from "./panel.js";
+import { shake, slideBack } from "./board/anim.js";
+import { Board } from "./board/board.js";
 import { pileFor, predict, sides, underWay } from "./predict.js";
-import { pref, setPref } from "./prefs.js";
-import { Socket } from "./socket.js";
-import { sound, soundOfChange } from "./sound.js";
+import { Socket } from "./transport/socket.js";
+import { Panel } from "./ui/panel.js";
+import { pref, setPref } from "./ui/prefs.js";
+import { sound, soundOfChange } from "./ui/sound.js";
 
 const NUDGE_MS = 4000;
 const NOTICE_MS = 1400;

@@ -1,11 +1,11 @@
-import { watchControls } from "./controls.js";
-import { watchDialogs } from "./dialogs.js";
+import { watchKeys } from "./board/keys.js";
+import { watchPointers } from "./board/pointer.js";
 import { one } from "./dom.js";
 import { Game } from "./game.js";
-import { watchKeys } from "./keys.js";
-import { watchPointers } from "./pointer.js";
-import { showPrefs } from "./prefs.js";
-import { allowSound } from "./sound.js";
+import { watchControls } from "./ui/controls.js";
+import { watchDialogs } from "./ui/dialogs.js";
+import { showPrefs } from "./ui/prefs.js";
+import { allowSound } from "./ui/sound.js";
 
 const app = one(document, "#app");
 

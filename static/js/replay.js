@@ -1,9 +1,9 @@
 /** @import { Scene } from "./types.js" */
 
-import { Board } from "./board.js";
+import { Board } from "./board/board.js";
 import { all, one, seconds, within } from "./dom.js";
-import { showPrefs } from "./prefs.js";
-import { prepareLinks } from "./share.js";
+import { showPrefs } from "./ui/prefs.js";
+import { prepareLinks } from "./ui/share.js";
 
 const CHART_WIDTH = 310;
 

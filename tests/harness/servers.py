@@ -166,6 +166,8 @@ class Postgres(Server):
 class Site(Server):
     """`speedsite serve`, with no countdown and no rate limits unless the settings say otherwise."""
 
+    prepared: Path | None = None  # static files to start from, which saves each new site from compressing them
+
     def __init__(self, *arguments: str, program: str = SPEEDSITE, **settings: str) -> None:
         super().__init__()
         self.program, self.arguments = program, arguments
@@ -174,6 +176,8 @@ class Site(Server):
         self.env |= {"SPEED_DATA_DIR": str(self.folder / "data"), "SPEED_COUNTDOWN_MS": "0"}
         self.env |= {"SPEED_RATE_LIMITS": "off", **settings}
         self.options = {"env": self.env}
+        if self.prepared and program == SPEEDSITE:
+            shutil.copytree(self.prepared, self.folder / "data/static")
 
     @property
     def url(self) -> str:

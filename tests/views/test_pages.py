@@ -102,7 +102,7 @@ def test_the_russian_catalogue_is_complete_and_compiled(domain):
         return {entry.msgid: entry.msgstr or entry.msgstr_plural for entry in catalogue}
 
     assert texts(source) == texts(compiled)
-    patterns = {"django": ["games/**/*.html", "games/**/*.py"], "djangojs": ["static/js/*.js"]}[domain]
+    patterns = {"django": ["games/**/*.html", "games/**/*.py"], "djangojs": ["static/js/**/*.js"]}[domain]
     code = "".join(path.read_text() for pattern in patterns for path in ROOT.glob(pattern))
     marked = {text for _, text in re.findall(r"""(?:translate |gettext\(\s*|\b_\(\s*)(["'])(.+?)\1(?!\s*["'])""", code)}
     assert len(marked) > 50

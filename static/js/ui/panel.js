@@ -1,9 +1,9 @@
-/** @import { Picture, State } from "./types.js" */
+/** @import { Picture, State } from "../types.js" */
 
-import { pop } from "./anim.js";
-import { all, one, seconds, write } from "./dom.js";
-import { spokenName } from "./faces.js";
-import { canPlay, sides, underWay } from "./predict.js";
+import { pop } from "../board/anim.js";
+import { spokenName } from "../board/faces.js";
+import { all, one, seconds, write } from "../dom.js";
+import { canPlay, sides, underWay } from "../predict.js";
 import { pref } from "./prefs.js";
 import { holdScreen } from "./screen.js";
 import { sound } from "./sound.js";

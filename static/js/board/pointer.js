@@ -1,8 +1,8 @@
-/** @import { Game } from "./game.js" */
+/** @import { Game } from "../game.js" */
 
+import { within } from "../dom.js";
+import { underWay } from "../predict.js";
 import { slideBack } from "./anim.js";
-import { within } from "./dom.js";
-import { underWay } from "./predict.js";
 
 const TAP_SLOP = 0.4; // in card widths
 const DROP_REACH = 0.45; // beyond a pile's edge, in its widths

@@ -1,6 +1,6 @@
-/** @import { Card } from "./types.js" */
+/** @import { Card } from "../types.js" */
 
-import { RANKS } from "./predict.js";
+import { RANKS } from "../predict.js";
 
 /**
  * For each number: the heights of the pairs of pips, then of the single ones between them.

@@ -1,7 +1,7 @@
-/** @import { Game } from "./game.js" */
+/** @import { Game } from "../game.js" */
 
+import { one, seconds, within } from "../dom.js";
 import { openDialog } from "./dialogs.js";
-import { one, seconds, within } from "./dom.js";
 import { pref, setPref } from "./prefs.js";
 import { shareText } from "./share.js";
 

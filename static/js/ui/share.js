@@ -1,4 +1,4 @@
-import { all, one } from "./dom.js";
+import { all, one } from "../dom.js";
 
 /**
  * Returns what to tell the player.

@@ -1,8 +1,8 @@
 // What the page says: what has happened, and what it is waiting for.
 
-/** @import { Picture, State } from "./types.js" */
+/** @import { Picture, State } from "../types.js" */
 
-import { canPlay, sides } from "./predict.js";
+import { canPlay, sides } from "../predict.js";
 
 /** @param {number} seat */
 const numbered = (seat) => interpolate(gettext("Player %s"), [seat + 1]);

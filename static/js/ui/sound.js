@@ -1,6 +1,6 @@
-/** @import { State } from "./types.js" */
+/** @import { State } from "../types.js" */
 
-import { sides } from "./predict.js";
+import { sides } from "../predict.js";
 import { pref } from "./prefs.js";
 
 /** For each sound: its notes in hertz, the length of one in seconds, and its vibration in milliseconds. */

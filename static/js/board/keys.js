@@ -1,7 +1,7 @@
-/** @import { Game } from "./game.js" */
+/** @import { Game } from "../game.js" */
 
-import { one, within } from "./dom.js";
-import { underWay } from "./predict.js";
+import { one, within } from "../dom.js";
+import { underWay } from "../predict.js";
 
 // Keys go by their place on the keyboard, whatever is printed on them. The bottom hand comes first.
 const ROWS = ["ASDFG", "QWERT"];

@@ -1,4 +1,4 @@
-import { all, one, within } from "./dom.js";
+import { all, one, within } from "../dom.js";
 import { prepareLinks } from "./share.js";
 
 /** @param {HTMLElement} dialog */

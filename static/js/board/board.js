@@ -1,9 +1,9 @@
-/** @import { Card, Scene } from "./types.js" */
+/** @import { Card, Scene } from "../types.js" */
 
+import { all, one, write } from "../dom.js";
+import { HIDDEN } from "../predict.js";
 import { fly, slideBack } from "./anim.js";
-import { all, one, write } from "./dom.js";
 import { newCard } from "./faces.js";
-import { HIDDEN } from "./predict.js";
 
 const CARDS_EACH = 20;
 const PILE_DEPTH = 7; // enough to take back a whole chain

@@ -1,4 +1,4 @@
-/** @import { Link } from "./types.js" */
+/** @import { Link } from "../types.js" */
 
 const FIRST_RETRY_MS = 300;
 const LAST_RETRY_MS = 8000;
