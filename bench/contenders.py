@@ -64,7 +64,9 @@ class Contender:
 
     def memory(self, with_redis: bool = True) -> int:
         redis = [store for store in self.stores if isinstance(store, Redis) and with_redis]
-        return sum(psutil.Process(server.process.pid).memory_info().rss for server in (*self.fronts, *redis))
+        # A site's supervisor does not grow, and is left out.
+        serving = ((each.children() or [psutil.Process(each.process.pid)])[0] for each in (*self.fronts, *redis))
+        return sum(process.memory_info().rss for process in serving)
 
 
 @contextmanager

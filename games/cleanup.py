@@ -1,15 +1,21 @@
-"""Deleting what has expired. Shared by the command, the hourly timer and the admin panel."""
+"""Deleting what has expired. Shared by the command, the hourly job and the admin panel."""
 
+import logging
+import threading
+import time
 from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from .models import (
     REPLAY_DAYS,
     ROOM_DAYS,
+    Connection,
+    Fact,
     Handover,
     Quota,
     Replay,
@@ -21,27 +27,42 @@ from .models import (
 )
 from .ordering import forget
 
-BATCH = 200
+logger = logging.getLogger(__name__)
+
+BATCH = 20
+_REST = 2  # times as long as a batch took
+
+stopping = threading.Event()  # ends a cleanup between two batches
 
 
 def delete_rows(rows: QuerySet[Any]) -> int:
-    """Delete in short transactions, so that moves are never kept waiting. Tables leave Redis too."""
-    model = StoredTable if issubclass(rows.model, StoredTable) else rows.model
-    deleted = 0
-    while found := list(rows.values_list("pk", flat=True)[:BATCH]):
-        with transaction.atomic():
-            locked = list(model.objects.filter(pk__in=found).select_for_update().values_list("pk", flat=True))
-            # Asked again under the lock: someone may have connected since.
-            doomed = list(rows.filter(pk__in=locked).values_list("pk", flat=True))
-            model.objects.filter(pk__in=doomed).delete()
-        if model is StoredTable:
-            forget(doomed)
-        deleted += len(doomed)
+    """In short transactions with rests between, so that moves are never kept waiting. Tables leave Redis too."""
+    found, deleted = list(rows.order_by().values_list("pk", flat=True)), 0
+    for start in range(0, len(found), BATCH):
+        began = time.monotonic()
+        deleted += _delete(rows.filter(pk__in=found[start : start + BATCH]), found[start : start + BATCH])
+        if start + BATCH < len(found) and stopping.wait(min(1, (time.monotonic() - began) * _REST)):
+            break
     return deleted
 
 
+def _delete(rows: QuerySet[Any], keys: list[Any]) -> int:
+    """`rows` is asked again under the lock: someone may have connected since."""
+    tables = issubclass(rows.model, StoredTable)
+    with transaction.atomic():
+        if tables:
+            StoredTable.objects.lock(keys)
+        # No other row is waited for, so these need no place in the order of locks.
+        doomed = list((rows if tables else rows.select_for_update(skip_locked=True)).values_list("pk", flat=True))
+        model: Any = StoredTable if tables else rows.model
+        model.objects.filter(pk__in=doomed).delete()
+    if tables:
+        forget(doomed)
+    return len(doomed)
+
+
 def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, int]:
-    """How many rooms, save slots and replays were deleted, or would be."""
+    """How many of each kind were deleted, or would be."""
     now = timezone.now()
     expired: dict[str, QuerySet[Any]] = {
         "room": Room.objects.expired(room_days),
@@ -52,6 +73,24 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
         return {name: rows.count() for name, rows in expired.items()}
     delete_rows(Quota.objects.filter(resets_at__lt=now))
     delete_rows(Handover.objects.filter(expires_at__lt=now))
-    delete_rows(Seeker.objects.filter(seen_at__lt=now - timedelta(hours=1)))
-    delete_rows(Worker.objects.filter(seen_at__lt=now - timedelta(days=1)))
-    return {name: delete_rows(rows) for name, rows in expired.items()}
+    delete_rows(Seeker.objects.filter(seen_at__lt=now - timedelta(days=1)))
+    retire(Worker.objects.filter(seen_at__lt=now - timedelta(days=1)))
+    deleted = {name: delete_rows(rows) for name, rows in expired.items()}
+    Fact("cleanup", {"at": now.isoformat(), "deleted": in_words(deleted)}).save()
+    return deleted
+
+
+def retire(workers: QuerySet[Worker]) -> None:
+    """Forget workers that have ended, and their sockets."""
+    for worker in workers.values_list("id", flat=True):
+        with transaction.atomic():
+            StoredTable.objects.lock(Connection.objects.filter(worker=worker).values_list("table", flat=True))
+            Worker.objects.filter(id=worker).delete()
+
+
+def counted(count: int, name: str) -> str:
+    return f"{count} {name}{pluralize(count)}".replace("partys", "parties")
+
+
+def in_words(deleted: dict[str, int]) -> str:
+    return ", ".join(counted(count, name) for name, count in deleted.items())

@@ -6,6 +6,7 @@ from base64 import b32encode
 from hashlib import sha256
 
 KEY_COOKIE = "speed_key"
+CODE_LENGTH = 16
 _KEY = re.compile(r"[A-Za-z0-9_-]{16,128}")
 _CODE = re.compile(r"[a-z2-7]{13,32}")
 
@@ -21,7 +22,7 @@ def new_code() -> str:
 
 def find_code(text: str) -> str | None:
     """The code in a pasted link or its end, whatever case and punctuation it has picked up."""
-    found = _CODE.search(text.lower().rpartition("/r/")[2])
+    found = _CODE.search(re.split("/[rp]/", text.lower())[-1])
     return found and found[0]
 
 

@@ -1,14 +1,18 @@
 """Where tables get their cards: the operating system's randomness, or the day's deal."""
 
+from collections.abc import Sequence
 from random import SystemRandom
 
+from django.conf import settings
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from .engine.cards import shuffle_with
+from .engine.cards import Card, Stack, shuffle_with
 from .engine.commands import Level
+from .engine.lifecycle import Dealer
 from .engine.position import deal
 from .engine.table import Mode, Table, new_table
+from .engine.terms import PLAIN, Terms
 
 shuffle = shuffle_with(SystemRandom())
 
@@ -18,12 +22,23 @@ def today() -> str:
     return timezone.now().date().isoformat()
 
 
-def fresh_table(mode: Mode, day: str = "") -> Table:
-    if not day:
-        return new_table(mode, deal(shuffle))
+def fresh_table(mode: Mode, day: str = "", terms: Terms = PLAIN) -> Table:
+    if day:
+        return new_table(Mode.COMPUTER, deal(lambda cards: _days_order(day, cards)), Level.MEDIUM, day)
+    return new_table(mode, deal(shuffle), terms=terms)
 
-    def place(card: str) -> bytes:
-        # Keyed with the site's secret, so no number of past deals gives away a future one.
-        return salted_hmac("daily deal", f"{day} {card}", algorithm="sha256").digest()
 
-    return new_table(Mode.COMPUTER, deal(lambda cards: tuple(sorted(cards, key=place))), Level.MEDIUM, day)
+def dealer_for(day: str) -> Dealer:
+    """A daily deal's refills come from the day too, so that the same play meets the same cards."""
+
+    def refill(cards: Sequence[Card]) -> Stack:
+        return _days_order(f"{day} {''.join(cards)}", cards)
+
+    return Dealer(refill if day else shuffle, settings.SPEED_COUNTDOWN_MS)
+
+
+def _days_order(seed: str, cards: Sequence[Card]) -> Stack:
+    # Keyed with the site's secret, so no number of past deals gives away a future one.
+    return tuple(
+        sorted(cards, key=lambda card: salted_hmac("daily deal", f"{seed} {card}", algorithm="sha256").digest())
+    )

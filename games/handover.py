@@ -6,7 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from .codes import digest, find_code, new_code
-from .models import Handover, Room, Seat
+from .models import Handover, Seat, StoredTable
+from .seating import remember
 
 MINUTES = 10
 
@@ -15,25 +16,39 @@ class AlreadySeated(Exception):
     """The browser holds the room's other seat."""
 
 
-def offer(seat: Seat) -> str:
-    """A new token, which ends any earlier one."""
+@transaction.atomic
+def offer(code: str, browser: str) -> str | None:
+    """A new token, which ends any earlier one. None if the browser has no seat in the room."""
+    StoredTable.objects.lock([code])
+    seat = Seat.objects.filter(room=code, browser=browser).first()
+    if seat is None:
+        return None
     token = new_code()
-    expires_at = timezone.now() + timedelta(minutes=MINUTES)
-    Handover.objects.update_or_create(seat=seat, defaults={"token": digest(token), "expires_at": expires_at})
+    fields = {"token": digest(token), "expires_at": timezone.now() + timedelta(minutes=MINUTES), "used": False}
+    Handover.objects.update_or_create(seat=seat, defaults=fields)
     return token
 
 
 def find(token: str) -> Handover | None:
-    return Handover.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=timezone.now()).first()
+    """A used one is found too, since whoever used it may open it again."""
+    live = Handover.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=timezone.now())
+    return live.select_related("seat").first()
 
 
 @transaction.atomic
-def accept(handover: Handover, browser: str) -> Room | None:
-    """The seat's room, or None if the link was used meanwhile."""
-    room = Room.objects.select_for_update().filter(seats=handover.seat_id).first()
-    if room and room.seats.filter(browser=browser).exclude(id=handover.seat_id).exists():
+def accept(handover: Handover, browser: str) -> bool:
+    """Whether the browser now has the seat."""
+    StoredTable.objects.lock([handover.seat.room_id])
+    seats = Seat.objects.filter(room=handover.seat.room_id)
+    seat = seats.filter(id=handover.seat_id).first()
+    if seat is None or seat.browser == browser:
+        return seat is not None
+    unused = Handover.objects.filter(token=handover.token, used=False)
+    if not unused.exists():
+        return False
+    if seats.filter(browser=browser).exists():
         raise AlreadySeated
-    if not Handover.objects.filter(token=handover.token).delete()[0]:
-        return None
-    Seat.objects.filter(id=handover.seat_id).update(browser=browser)
-    return room
+    unused.update(used=True)
+    remember(seat, moved=True)
+    seats.filter(id=seat.id).update(browser=browser)
+    return True

@@ -5,15 +5,19 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from .models import Quota
 
 MESSAGE_BYTES = 4096
+BODY_BYTES = 64 * 1024
+REQUEST_SECONDS = 15
 COMMANDS_PER_SECOND = 30
 COMMAND_BURST = 60
+REACTIONS_PER_SECOND = 0.5
+REACTION_BURST = 3
 SOCKETS_PER_ADDRESS = 1000
 WATCHERS_PER_ROOM = 50
 
@@ -29,10 +33,18 @@ class Limit(NamedTuple):
         if self.optional and not settings.SPEED_RATE_LIMITS:
             return True
         now, name = timezone.now(), f"{self.name} {who}"
-        Quota.objects.bulk_create([Quota(name=name, resets_at=now + self.window)], ignore_conflicts=True)
+        # A window that ends further off than it is long began under a wrong clock.
+        current = Q(resets_at__gt=now, resets_at__lte=now + self.window + timedelta(minutes=5))
         quota = Quota.objects.filter(name=name)
-        quota.filter(resets_at__lte=now).update(used=0, resets_at=now + self.window)
-        return quota.filter(used__lt=self.most).update(used=F("used") + 1) == 1
+
+        def took() -> bool:
+            return quota.filter(current, used__lt=self.most).update(used=F("used") + 1) == 1
+
+        if took():
+            return True
+        Quota.objects.bulk_create([Quota(name=name, resets_at=now + self.window)], ignore_conflicts=True)
+        quota.exclude(current).update(used=0, resets_at=now + self.window)
+        return took()
 
     def give_back(self, who: str) -> None:
         Quota.objects.filter(name=f"{self.name} {who}", used__gt=0).update(used=F("used") - 1)

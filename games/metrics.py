@@ -18,6 +18,7 @@ class Counters:
     tables: int = 0
     sockets: int = 0
     moves: int = 0
+    refused: int = 0
     commit_seconds: float = 0.0
     commits: list[int] = field(default_factory=lambda: [0] * (len(COMMIT_BUCKETS) + 1))
 
@@ -32,13 +33,15 @@ class SiteCollector(Collector):
         sockets = GaugeMetricFamily("speed_sockets", "Open sockets.", labels=["worker"])
         moves = CounterMetricFamily("speed_moves", "Plays and flips stored.", labels=["worker"])
         commits = HistogramMetricFamily("speed_commit_seconds", "Time to store a change.", labels=["worker"])
+        refused = CounterMetricFamily("speed_refused", "Commands and sockets that storage failed.", labels=["worker"])
         bounds = [*map(str, COMMIT_BUCKETS), "+Inf"]
         for worker in Worker.objects.live():
             counters = Counters(**worker.counters)
             tables.add_metric([worker.id], counters.tables)
             sockets.add_metric([worker.id], counters.sockets)
             moves.add_metric([worker.id], counters.moves)
+            refused.add_metric([worker.id], counters.refused)
             buckets = list(zip(bounds, accumulate(counters.commits), strict=True))
             commits.add_metric([worker.id], buckets, counters.commit_seconds)
-        yield from (tables, sockets, moves, commits)
+        yield from (tables, sockets, moves, refused, commits)
         yield GaugeMetricFamily("speed_rooms", "Rooms in the database.", Room.objects.count())

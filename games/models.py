@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Self
 
@@ -15,6 +16,12 @@ REPLAY_DAYS = 90
 WORKER_SILENCE = timedelta(seconds=30)
 
 
+class StoredTableQuerySet(models.QuerySet["StoredTable"]):
+    def lock(self, codes: Iterable[str]) -> list[str]:
+        """The one order of locks: tables by their codes, and only then the rows that hang from them."""
+        return list(self.filter(code__in=codes).order_by("code").select_for_update().values_list("code", flat=True))
+
+
 class StoredTable(models.Model):
     """What rooms and save slots share. With Redis, `state` is a checkpoint."""
 
@@ -25,6 +32,8 @@ class StoredTable(models.Model):
     played = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     last_active = models.DateTimeField("last activity", default=timezone.now, editable=False)
+
+    objects = StoredTableQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.code
@@ -41,7 +50,8 @@ class RoomQuerySet(models.QuerySet["Room"]):
 
 
 class Room(StoredTable):
-    strangers = models.BooleanField(default=False, editable=False)
+    strangers = models.BooleanField(default=False, editable=False)  # the site paired them, so nobody is invited
+    language = models.CharField(max_length=8, blank=True, db_default="", editable=False)  # its maker's
 
     objects = RoomQuerySet.as_manager()  # type: ignore[misc]
 
@@ -54,7 +64,7 @@ class Seat(models.Model):
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
-    browser = models.CharField(max_length=64)
+    browser = models.CharField(max_length=64, db_index=True)
 
     class Meta:
         constraints = [
@@ -65,6 +75,17 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.number}"
+
+
+class FormerSeat(models.Model):
+    """A browser whose seat was moved or freed. Its page watches, until its user asks for a seat."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="former_seats")
+    browser = models.CharField(max_length=64, db_index=True)
+    moved = models.BooleanField()
+
+    def __str__(self) -> str:
+        return "moved seat" if self.moved else "freed seat"
 
 
 class SaveSlotQuerySet(models.QuerySet["SaveSlot"]):
@@ -86,7 +107,9 @@ class SaveSlot(StoredTable):
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def live(self) -> Self:
-        return self.filter(seen_at__gt=timezone.now() - WORKER_SILENCE)
+        now = timezone.now()
+        # A report from far ahead was made under a wrong clock.
+        return self.filter(seen_at__range=(now - WORKER_SILENCE, now + timedelta(minutes=10)))
 
 
 class Worker(models.Model):
@@ -95,6 +118,9 @@ class Worker(models.Model):
     id = models.CharField(primary_key=True, max_length=32)
     seen_at = models.DateTimeField(default=timezone.now)
     counters = models.JSONField(default=dict)
+    alone_at = models.CharField(
+        max_length=64, blank=True, db_default="", help_text="Without Redis: its machine and folder."
+    )
 
     objects = WorkerQuerySet.as_manager()
 
@@ -133,19 +159,42 @@ class Quota(models.Model):
         return self.name
 
 
+class Fact(models.Model):
+    """Something that the site notes about itself: its id, its last cleanup."""
+
+    name = models.CharField(primary_key=True, max_length=32)
+    value = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Replay(models.Model):
-    """A finished round. It outlives its table, and holds nothing that leads back to it."""
+    """A finished round. It outlives its table. Only its two players are ever told its room."""
 
     id = models.CharField(primary_key=True, max_length=32)
     format = models.PositiveSmallIntegerField()
     record = models.TextField()
     mode = models.CharField(max_length=8)
-    level = models.CharField(max_length=8, blank=True)
+    level = models.CharField(max_length=8, blank=True, help_text="The easiest used in the round.")
+    pace_ms = models.IntegerField(null=True, blank=True, help_text="The computer's, under Match me.")
+    room = models.CharField(max_length=32, blank=True, db_default="")
+    ended = models.CharField(max_length=12, blank=True, db_default="")
+    winner = models.PositiveSmallIntegerField(null=True, blank=True)
+    time_ms = models.BigIntegerField(db_default=0)
+    pauses = models.IntegerField(db_default=0)
     day = models.CharField(max_length=10, blank=True)
-    first_browser = models.CharField(max_length=64, db_index=True)
-    second_browser = models.CharField(max_length=64, db_index=True, blank=True)
+    first_browser = models.CharField(max_length=64)
+    second_browser = models.CharField(max_length=64, blank=True)
     finished_at = models.DateTimeField(default=timezone.now, db_index=True)
     figures = models.JSONField(default=list, help_text="The coach's figures for each seat, once asked for.")
+    coached = models.PositiveSmallIntegerField(db_default=0, db_index=True, help_text="The version of `figures`.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["first_browser", "finished_at"], name="first_players_rounds"),
+            models.Index(fields=["second_browser", "finished_at"], name="second_players_rounds"),
+        ]
 
     def __str__(self) -> str:
         return self.id
@@ -161,6 +210,9 @@ class Seeker(models.Model):
     since = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now, db_index=True)
     room = models.ForeignKey(Room, models.CASCADE, null=True)
+    connection = models.CharField(
+        max_length=64, blank=True, db_default="", db_index=True, help_text="Empty if it polls."
+    )
 
     def __str__(self) -> str:
         return f"waiting since {self.since}"
@@ -172,6 +224,7 @@ class Handover(models.Model):
     seat = models.OneToOneField(Seat, models.CASCADE)
     token = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    used = models.BooleanField(db_default=False)
 
     def __str__(self) -> str:
         return f"handover of {self.seat}"

@@ -1,28 +1,45 @@
-"""Opening rooms and save slots, and deciding who sits where."""
+"""Opening rooms and save slots, and deciding who sits where. A `Seat` row alone says who holds a seat."""
 
+from django.conf import settings
 from django.db import transaction
 
 from .deals import fresh_table
 from .engine import stored
 from .engine.table import Mode, Table
+from .engine.terms import PLAIN, Terms, between_strangers
 from .limits import NEW_SAVES, OverLimit
-from .models import Room, SaveSlot, Seat
+from .models import FormerSeat, Room, SaveSlot, Seat, StoredTable
+
+
+def terms_of(strangers: bool) -> Terms:
+    return between_strangers(settings.SPEED_PATIENCE_MS) if strangers else PLAIN
 
 
 @transaction.atomic
-def open_room(*browsers: str, table: Table | None = None, strangers: bool = False) -> Room:
-    room = Room.objects.create(state=stored.dump(table or fresh_table(Mode.ONLINE)), strangers=strangers)
+def open_room(*browsers: str, table: Table | None = None, strangers: bool = False, language: str = "") -> Room:
+    state = stored.dump(table or fresh_table(Mode.ONLINE, terms=terms_of(strangers)))
+    room = Room(state=state, strangers=strangers, language=language)
+    room.save(force_insert=(StoredTable,))
     Seat.objects.bulk_create(Seat(room=room, number=n, browser=browser) for n, browser in enumerate(browsers))
     return room
 
 
-def take_seat(room: Room, browser: str, watch: bool) -> list[Seat]:
-    """The room's seats, after giving a free one to the browser if it has none. Lock the room first."""
-    seats = list(room.seats.all())
-    free = {0, 1} - {seat.number for seat in seats}
-    if free and not watch and all(seat.browser != browser for seat in seats):
-        seats.append(room.seats.create(number=min(free), browser=browser))
-    return seats
+def tenancies(code: str) -> tuple[int, int]:
+    held = dict(Seat.objects.filter(room=code).values_list("number", "id"))
+    return held.get(0, 0), held.get(1, 0)
+
+
+@transaction.atomic
+def free_seat(code: str, tenancy: int) -> None:
+    StoredTable.objects.lock([code])
+    if seat := Seat.objects.filter(room=code, id=tenancy).first():
+        remember(seat, moved=False)
+        seat.delete()
+
+
+def remember(seat: Seat, moved: bool) -> None:
+    """The seat's holder is about to lose it. Lock its table first."""
+    FormerSeat.objects.update_or_create(room_id=seat.room_id, browser=seat.browser, defaults={"moved": moved})
 
 
 def save_slot(browser: str, address: str, mode: Mode, day: str = "") -> SaveSlot:

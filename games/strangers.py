@@ -1,55 +1,91 @@
-"""Pairing two browsers that are both waiting. Each asks once a second, on any worker."""
+"""Pairing two browsers that are both waiting. A page waits on a socket; a program may poll instead."""
 
+from collections.abc import Collection
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Left
 from django.utils import timezone
 
+from .codes import CODE_LENGTH
 from .limits import SEARCHES, OverLimit
-from .models import Room, Seeker
+from .models import Seeker, Worker
 from .seating import open_room
 
 PRESENT = timedelta(seconds=3)
 FORGOTTEN = timedelta(seconds=15)
+_AT_ONCE = 20
 
 
-@transaction.atomic
-def seek(browser: str, address: str) -> Room | None:
-    """The browser's room, once it has been paired."""
+def line_up(browser: str, address: str, connection: str) -> None:
+    """The browser's newest socket has its place. Raises OverLimit."""
+    if not SEARCHES.take(address):
+        raise OverLimit
+    fields = ["since", "seen_at", "room", "connection"]
+    seeker = Seeker(browser=browser, connection=connection)
+    Seeker.objects.bulk_create([seeker], update_conflicts=True, update_fields=fields, unique_fields=["browser"])
+
+
+def pair_up(workers: Collection[str]) -> list[str]:
+    """Pair those who wait on the sockets of these workers, the longest waiting first. Returns their connections."""
+    waiting = _on_sockets(workers)
+    if len(waiting.values_list("pk")[:2]) < 2:
+        return []
+    with transaction.atomic():
+        seekers = list(waiting.select_for_update(skip_locked=True).order_by("since")[:_AT_ONCE])
+        del seekers[len(seekers) // 2 * 2 :]
+        for first, second in zip(seekers[::2], seekers[1::2], strict=True):
+            room = open_room(first.browser, second.browser, strangers=True)
+            Seeker.objects.filter(pk__in=[first.pk, second.pk]).update(room=room, seen_at=timezone.now())
+    return [seeker.connection for seeker in seekers]
+
+
+def rooms_found(connections: Collection[str]) -> dict[str, str | None]:
+    """A connection that is left out has lost its place to a newer one."""
+    return dict(Seeker.objects.filter(connection__in=connections).values_list("connection", "room"))
+
+
+def count_waiting() -> int:
+    polling = Seeker.objects.filter(connection="", room=None, seen_at__gt=timezone.now() - PRESENT)
+    return (_on_sockets(Worker.objects.live().values("id")) | polling).count()
+
+
+def poll(browser: str, address: str, workers: Collection[str]) -> tuple[str | None, str]:
+    """The browser's room, once it has been paired, and the connection of a partner who has yet to be told."""
     now = timezone.now()
-    me = Seeker.objects.select_for_update().filter(browser=browser).first()
-    if me is None or me.seen_at < now - FORGOTTEN:
-        if not SEARCHES.take(address):
-            raise OverLimit
-        Seeker.objects.update_or_create(browser=browser, defaults={"since": now, "seen_at": now, "room": None})
-        return None
-    room = me.room or _pair(me)
-    if room:
-        me.delete()
-    else:
-        me.seen_at = now
-        me.save()
-    return room
+    with transaction.atomic():
+        me = Seeker.objects.select_for_update().filter(browser=browser, connection="").first()
+        if me is None or me.seen_at < now - FORGOTTEN:
+            if not SEARCHES.take(address):
+                raise OverLimit
+            fields = {"since": now, "seen_at": now, "room": None, "connection": ""}
+            Seeker.objects.update_or_create(browser=browser, defaults=fields)
+            return None, ""
+        other = None if me.room_id else _partner_of(me, workers)
+        if other:
+            me.room = other.room = open_room(other.browser, browser, strangers=True)
+            other.save()
+        if me.room_id:
+            me.delete()
+        else:
+            me.seen_at = now
+            me.save()
+    return me.room_id, other.connection if other else ""
 
 
-def stop_seeking(browser: str) -> None:
-    Seeker.objects.filter(browser=browser).delete()
+def stop_seeking(**whose: str) -> None:
+    Seeker.objects.filter(**whose).delete()
 
 
-def _pair(me: Seeker) -> Room | None:
-    other = (
-        Seeker.objects.select_for_update(skip_locked=True)
-        .exclude(browser=me.browser)
-        # It has asked since we last did, so it did not just vanish before we came.
-        .filter(room=None, seen_at__gt=max(me.seen_at, timezone.now() - PRESENT))
-        # It has asked twice, so this is no stray request that was overtaken by its goodbye.
-        .filter(seen_at__gt=F("since"))
-        .order_by("since")
-        .first()
-    )
-    if other is None:
-        return None
-    other.room = open_room(other.browser, me.browser, strangers=True)
-    other.save()
-    return other.room
+def _on_sockets(workers: Any) -> QuerySet[Seeker]:
+    return Seeker.objects.alias(worker=Left("connection", CODE_LENGTH)).filter(room=None, worker__in=workers)
+
+
+def _partner_of(me: Seeker, workers: Collection[str]) -> Seeker | None:
+    # It has asked since we last did, so it did not just vanish before we came. And it has asked twice,
+    # so this is no stray request that was overtaken by its goodbye.
+    present = Q(seen_at__gt=max(me.seen_at, timezone.now() - PRESENT)) & Q(seen_at__gt=F("since"))
+    waiting = _on_sockets(workers) | Seeker.objects.filter(present, connection="", room=None)
+    return waiting.select_for_update(skip_locked=True).exclude(browser=me.browser).order_by("since").first()

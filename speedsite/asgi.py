@@ -1,15 +1,46 @@
+import asyncio
 import os
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
+
+from .pages import Pages, answer
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
-_pages = get_asgi_application()
+_pages = Pages()
 
 from games.consumers.routing import sockets  # noqa: E402 (needs the apps to be loaded)
+from games.jobs import Jobs  # noqa: E402
 
 from .gates import BehindProxy, SameOrigin  # noqa: E402
 
 _routes: dict[str, Any] = {"http": _pages, "websocket": SameOrigin(sockets)}
-application = BehindProxy(ProtocolTypeRouter(_routes))
+
+
+class Site:
+    """Daphne sends no lifespan events, so the first request starts the jobs, unless `serve` has."""
+
+    def __init__(self) -> None:
+        self._inner = BehindProxy(ProtocolTypeRouter(_routes))
+        self._jobs: Jobs | None = None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        jobs = await self.start()
+        if scope["type"] == "http" and scope["path"] == "/healthz":
+            # Ahead of the Host check, as a load balancer asks by address, and of pages that wait for a database.
+            store = (await jobs.health.fault()).partition(":")[0].partition(" ")[0].lower()
+            await answer(send, 503 if store else 200, f"{store} does not answer\n" if store else "ok\n")
+        else:
+            await self._inner(scope, receive, send)
+
+    async def start(self) -> Jobs:
+        if self._jobs is None or self._jobs.hall.loop is not asyncio.get_running_loop():
+            self._jobs = Jobs()
+        return self._jobs
+
+    async def stop(self) -> None:
+        if self._jobs:
+            await self._jobs.close()
+
+
+application = Site()

@@ -1,9 +1,12 @@
-"""The `speedsite` command: Django's own, with wrong settings reported in a sentence."""
+"""The `speedsite` command: Django's own, with a wrong set-up reported in a sentence."""
 
 import os
+import sqlite3
 import sys
 from importlib import import_module
 
+import psycopg
+from django import db
 from django.core.management import execute_from_command_line
 
 from .environment import WrongSetting
@@ -12,6 +15,12 @@ from .environment import WrongSetting
 def main() -> None:
     try:
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings"))
+        execute_from_command_line(sys.argv)
     except WrongSetting as error:
         sys.exit(str(error))
-    execute_from_command_line(sys.argv)
+    except (db.Error, psycopg.Error, sqlite3.Error) as error:
+        sys.exit(f"Cannot use the database ({' '.join(str(error).split())}). Check DATABASE_URL and SPEED_DATA_DIR.")
+    except BrokenPipeError:
+        sys.exit(1)
+    except OSError as error:
+        sys.exit(f"Cannot use {error.filename or 'a file'}: {error.strerror}. Check its owner, and the disk.")

@@ -1,18 +1,27 @@
 """Reads the operator's settings. A wrong one raises a sentence that names it."""
 
 import os
+import platform
+import re
 import secrets
+from hashlib import sha256
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import dj_database_url
 from platformdirs import user_data_path
 from redis.connection import parse_url
 
-_SWITCH = {"on": True, "1": True, "true": True, "off": False, "0": False, "false": False}
+_SWITCH = dict.fromkeys(("on", "1", "true", "yes"), True) | dict.fromkeys(("off", "0", "false", "no"), False)
+_QUOTES = ('""', "''", "“”", "«»")
+_OUR_REDIS_OPTIONS = (
+    *("protocol", "decode_responses", "legacy_responses", "encoding", "max_connections", "timeout"),
+    *("socket_timeout", "socket_connect_timeout", "socket_keepalive", "retry_on_timeout", "health_check_interval"),
+)
+_TLS_OPTIONS = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname")
 
 
 class WrongSetting(Exception):
@@ -20,7 +29,9 @@ class WrongSetting(Exception):
 
 
 def text(name: str) -> str:
-    return os.environ.get(name, "").strip()
+    """Some readers of env files leave the quotes on."""
+    value = os.environ.get(name, "").strip()
+    return value[1:-1].strip() if value[:1] + value[1:][-1:] in _QUOTES else value
 
 
 def switch(name: str, default: bool) -> bool:
@@ -30,15 +41,26 @@ def switch(name: str, default: bool) -> bool:
     return _SWITCH.get(value, default)
 
 
-def countdown_ms() -> int:
-    value = text("SPEED_COUNTDOWN_MS") or "3000"
-    if not (value.isascii() and value.isdigit() and len(value) < 6 and int(value) <= 60_000):
-        raise WrongSetting(f"SPEED_COUNTDOWN_MS must be a whole number from 0 to 60000, not {value!r}.")
+def milliseconds(name: str, default: int, least: int, most: int) -> int:
+    value = text(name) or str(default)
+    if not (value.isascii() and value.isdigit() and len(value) < 10 and least <= int(value) <= most):
+        raise WrongSetting(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
     return int(value)
 
 
+def home(folder: Path) -> str:
+    """Stands for this machine and its data folder."""
+    return sha256(os.fsencode(f"{platform.node()} {folder.resolve()}")).hexdigest()
+
+
 def data_dir() -> Path:
-    path = Path(text("SPEED_DATA_DIR") or user_data_path("speedsite")).expanduser().absolute()
+    value = os.path.expandvars(text("SPEED_DATA_DIR"))
+    if re.search(r"""["'“”«»$]|\s#""", value) and not Path(value).is_dir():
+        raise WrongSetting(f"SPEED_DATA_DIR has a stray quote, comment or unknown variable in it: {value}")
+    try:
+        path = Path(value or user_data_path("speedsite")).expanduser().absolute()
+    except RuntimeError:
+        raise WrongSetting(f"SPEED_DATA_DIR begins with the home of a user who does not exist: {value}") from None
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -64,8 +86,11 @@ def secret_key(folder: Path) -> str:
         pass
     except OSError as error:
         raise WrongSetting(f"SPEED_DATA_DIR: cannot write {path}: {error.strerror}.") from None
-    if key := path.read_text().strip():
-        return key
+    try:
+        if key := path.read_text().strip():
+            return key
+    except (OSError, UnicodeError) as error:
+        raise WrongSetting(f"SPEED_DATA_DIR: cannot read {path}: {getattr(error, 'strerror', 'not text')}.") from None
     raise WrongSetting(f"{path} is empty. Delete it, or set SPEED_SECRET_KEY.")
 
 
@@ -95,14 +120,35 @@ def trusted_proxies() -> list[IPv4Network | IPv6Network]:
 
 
 def redis_url() -> str:
+    """Without the options that would override how the site must speak to Redis."""
     value = text("REDIS_URL")
+    if not value:
+        return ""
+    # Never quoted in a message, as it may hold a password.
+    address, _, query = value.partition("?")
+    options = {name: given for name, given in parse_qsl(query) if name not in _OUR_REDIS_OPTIONS}
+    for name in options:
+        if name not in ("db", "username", "password", "client_name") and not (
+            name in _TLS_OPTIONS and value.startswith("rediss:")
+        ):
+            raise WrongSetting(f"REDIS_URL has the option {name[:40]!r}, which the site cannot use. Remove it.")
     try:
-        if value:
-            parse_url(value)
+        parse_url(value)
+        url = urlsplit(address)
+        if url.fragment or not (url.path if url.scheme == "unix" else re.fullmatch(r"/?\d*/?", url.path)):
+            raise ValueError
     except ValueError:
-        # Not quoted, as it may hold a password.
-        raise WrongSetting("REDIS_URL must look like redis://host:6379/0.") from None
-    return value
+        raise WrongSetting("REDIS_URL must look like redis://host:6379/0 or unix:///path/redis.sock.") from None
+    return f"{address}?{urlencode(options)}" if options else address
+
+
+def channel_layer(url: str) -> dict[str, Any]:
+    if not url:
+        return {"BACKEND": "games.ordering.process_layer.ProcessLayer"}
+    # It waits for ever, as a quiet channel is no fault. Redis's databases share their channels, so the prefix has ours.
+    host = {"address": url, "protocol": 2, "socket_timeout": None, "socket_connect_timeout": 2}
+    config = {"hosts": [host], "prefix": f"speed:{parse_url(url).get('db', 0)}:"}
+    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": config}
 
 
 def database(folder: Path) -> dict[str, Any]:
@@ -115,7 +161,9 @@ def database(folder: Path) -> dict[str, Any]:
     if found["ENGINE"].endswith("postgresql") and found["NAME"]:
         pool = {"min_size": 1, "max_size": 8, "timeout": 2, "reconnect_timeout": 2}
         options = {"connect_timeout": 2, "tcp_user_timeout": 5000, "pool": pool, **found.get("OPTIONS", {})}
-        return {**found, "CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+        # A pooler gives each transaction any connection, so no cursor may outlast one.
+        ours = {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True}
+        return {**found, **ours, "OPTIONS": options}
     if found["ENGINE"].endswith("sqlite3") and found["NAME"] not in ("", ":memory:"):
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"
         return {
@@ -125,7 +173,7 @@ def database(folder: Path) -> dict[str, Any]:
             # Each length of an `IN` list is a statement of its own, and keeping them only makes the process grow.
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
-                "timeout": 10,
+                "timeout": 5,
                 "init_command": pragmas,
                 "cached_statements": 0,
             },

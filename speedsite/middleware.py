@@ -1,22 +1,36 @@
+from collections.abc import Callable
+
 from django.conf import settings
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.utils.deprecation import MiddlewareMixin
 
-from games.views.operations import healthz
+from games.views.public import INDEXED
 
-_POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
-_INDEXED = ("/", "/computer/", "/local/", "/daily/")
+_POLICY = (
+    "default-src 'self'; connect-src 'self' ws://{host} wss://{host};"  # to Safari 15, a socket is never 'self'
+    " base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 
 
-class SiteHeadersMiddleware(MiddlewareMixin):
-    def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
-        # Ahead of the Host check: a load balancer asks by the machine's address.
-        return healthz(request) if request.path == "/healthz" else None
+class SiteMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
 
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        host = settings.SPEED_PUBLIC_URL.partition("//")[2] or request.get_host()
+        response = self.get_response(request)
         if not (settings.DEBUG and response.status_code >= 400):
-            response.setdefault("Content-Security-Policy", _POLICY)
-        if request.path not in _INDEXED and not request.path.startswith(settings.STATIC_URL):
+            response.setdefault("Content-Security-Policy", _POLICY.format(host=host))
+        if request.path not in INDEXED and not request.path.startswith(settings.STATIC_URL):
             response.setdefault("X-Robots-Tag", "noindex, nofollow")
         return response
+
+    def process_view(self, request: HttpRequest, *_: object) -> None:
+        # The admin panel hands its addresses and forms to the database, and PostgreSQL takes no NUL.
+        if request.path.startswith("/admin/"):
+            given = (
+                text for form in (request.GET, request.POST) for name, texts in form.lists() for text in (name, *texts)
+            )
+            if any("\0" in text for text in (request.path, *given)):
+                raise BadRequest("a NUL character")

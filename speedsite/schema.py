@@ -4,11 +4,13 @@ import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psycopg
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 
-_ADVISORY_LOCK = 0x5EED
+_ADVISORY_LOCK = 0x5EEE
 
 
 @contextmanager
@@ -19,14 +21,26 @@ def one_at_a_time() -> Iterator[None]:
 
 
 def migrate() -> None:
-    try:
-        with one_at_a_time(), connection.cursor() as cursor:
-            shared = connection.vendor == "postgresql"
-            if shared:
-                cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+    with one_at_a_time():
+        if _is_current():
+            return
+        if connection.vendor != "postgresql":
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-            if shared:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
-    except OperationalError as error:
-        raise CommandError(f"Cannot use the database ({error}). Check DATABASE_URL and SPEED_DATA_DIR.") from None
-    connection.close()
+            return
+        # The lock belongs to the transaction, since a pooler would keep a session's for ever.
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def require_current() -> None:
+    if not _is_current():
+        raise CommandError("The database is new, or of an earlier release. Run `speedsite migrate` first.")
+
+
+def _is_current() -> bool:
+    if connection.vendor == "postgresql":
+        # The pool would hide the reason behind its own timeout.
+        psycopg.connect(**connection.get_connection_params()).close()
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())

@@ -3,11 +3,13 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from . import environment
+from . import environment, logs
 
 SPEED_DATA_DIR = environment.data_dir()
 SPEED_PUBLIC_URL = environment.public_url()
-SPEED_COUNTDOWN_MS = environment.countdown_ms()
+SPEED_HOME = environment.home(SPEED_DATA_DIR)
+SPEED_COUNTDOWN_MS = environment.milliseconds("SPEED_COUNTDOWN_MS", 3000, 0, 60_000)
+SPEED_PATIENCE_MS = environment.milliseconds("SPEED_PATIENCE_MS", 30_000, 100, 3_600_000)
 SPEED_RATE_LIMITS = environment.switch("SPEED_RATE_LIMITS", True)
 SPEED_TRUSTED_PROXIES = environment.trusted_proxies()
 SPEED_METRICS_TOKEN = environment.text("SPEED_METRICS_TOKEN")
@@ -15,6 +17,7 @@ REDIS_URL = environment.redis_url()
 DEBUG = environment.switch("SPEED_DEBUG", False)
 SECRET_KEY = environment.secret_key(SPEED_DATA_DIR)
 DATABASES = {"default": environment.database(SPEED_DATA_DIR)}
+CHANNEL_LAYERS = {"default": environment.channel_layer(REDIS_URL)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -30,7 +33,7 @@ INSTALLED_APPS = [
     "servestatic",
 ]
 MIDDLEWARE = [
-    "speedsite.middleware.SiteHeadersMiddleware",
+    "speedsite.middleware.SiteMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -75,6 +78,7 @@ SECURE_REFERRER_POLICY = "same-origin"
 # HSTS for subdomains, the redirect to https and HSTS preloading are the operator's to choose, at the proxy.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000  # as many rooms as the admin panel's form can name in that size
 
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [Path(__file__).resolve().parents[1] / "games" / "locale"]  # so that the script's strings go there too
@@ -95,14 +99,18 @@ SERVESTATIC_USE_ZSTD = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"brief": {"()": "speedsite.logs.Brief"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["brief"]}},
+    "formatters": {
+        "plain": {"()": "speedsite.logs.Discreet", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
+    "filters": {"no_outages": {"()": lambda: logs.not_an_outage}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # Its warnings quote the path, and a room's path is its key.
         "django.request": {"level": "ERROR"},
+        "games.cleanup": {"level": "INFO"},
+        # These repeat, every second, what the health check says once.
+        "channels_redis": {"level": "CRITICAL"},
         "psycopg": {"level": "ERROR"},
     },
 }

@@ -14,8 +14,10 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from games.codes import digest
+from games.consumers.admission import Visitor, admit
 from games.engine import stored
 from games.engine.cards import fits
+from games.models import Worker
 
 
 class Person:
@@ -35,6 +37,13 @@ class Person:
     def post(self, path, site=None, **data):
         data["csrfmiddlewaretoken"] = self.http.cookies["csrftoken"]
         return self.http.post((site or self.site).url + path, data, allow_redirects=False, timeout=30)
+
+    def signed_in(self):
+        """As an operator."""
+        make = "User.objects.filter(username='operator') or User.objects.create_superuser('operator', password='right')"
+        self.site.run("shell", "-c", make)
+        assert self.post("/admin/login/", username="operator", password="right").status_code == 302
+        return self
 
     def open_room(self):
         return self.post("/rooms/").headers["Location"]
@@ -177,3 +186,12 @@ def sql(site, statement, *values):
             return cursor.fetchall() if cursor.description else []
     with closing(sqlite3.connect(f"{site.env['SPEED_DATA_DIR']}/speed.sqlite3", timeout=10)) as db, db:
         return db.execute(statement, values).fetchall()
+
+
+def admitted(connection, browser, mode, code="", address=""):
+    """Through the database's part of a socket, in this process."""
+    Worker.objects.get_or_create(id="worker")
+    [answer] = admit([Visitor("worker", f"worker.{connection}", browser, address, mode, code)], ["worker"])
+    if isinstance(answer, Exception):
+        raise answer
+    return answer

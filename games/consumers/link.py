@@ -10,4 +10,7 @@ EXTENSION = "speed.link"
 class Link:
     round_trip: float = 0.0  # seconds, by WebSocket ping and pong
     in_play: bool = False  # asks the server to notice silence quickly
+    gone: bool = False  # closed, though the consumer may not have read so far
+    stopping: bool = False  # closed because the server is stopping
     measure: Callable[[], None] = lambda: None  # asks for a new sample of the round trip
+    measured: Callable[[], None] = lambda: None  # is told of one

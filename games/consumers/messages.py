@@ -1,7 +1,9 @@
 """The JSON that crosses a socket."""
 
+import re
 from enum import IntEnum
-from typing import Annotated
+from itertools import accumulate
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -21,6 +23,10 @@ class Ping(msgspec.Struct, tag="ping"):
     nudges: bool = False  # asks for NUDGE, which a client that has not asked might not expect
 
 
+class React(msgspec.Struct, tag="react"):
+    reaction: Literal["hello", "nice", "wow", "oops", "close", "thanks"]
+
+
 NUDGE = '{"type":"nudge"}'
 
 
@@ -28,23 +34,35 @@ class _Envelope(msgspec.Struct):
     id: Annotated[str, msgspec.Meta(max_length=32)]
 
 
-_MOST_BRACKETS = 64  # no command nests at all; this leaves room for fields that are ignored
+_DEEPEST = 64  # no command nests at all; this leaves room for fields that are ignored
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 _read_envelope = msgspec.json.Decoder(_Envelope).decode
-_read_command = msgspec.json.Decoder(PlayerCommand | Ping).decode
+_read_command = msgspec.json.Decoder(PlayerCommand | Ping | React).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def parse(text: str | None) -> tuple[str | None, PlayerCommand | Ping | None]:
+def parse(text: str | None) -> tuple[str | None, PlayerCommand | Ping | React | None]:
     """The id and the command, as far as each can be read. `text` is None for a binary frame."""
     id_ = None
     try:
         id_ = _read_envelope(text or "").id
-        if text is None or text.count("[") + text.count("{") > _MOST_BRACKETS:
+        if text is None or _too_deep(text):
             return id_, None
         return id_, _read_command(text)
     except (ValueError, RecursionError):
         return id_, None
+
+
+def _too_deep(text: str) -> bool:
+    if text.count("[") + text.count("{") <= _DEEPEST:
+        return False
+    brackets = re.findall(r"[][{}]", _STRING.sub("", text))
+    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > _DEEPEST
+
+
+def encoded(message: object) -> str:
+    return _encode(message).decode()
 
 
 def state(view: View, seq: int, ack: str | None, replay: str | None) -> str:
@@ -55,8 +73,16 @@ def state(view: View, seq: int, ack: str | None, replay: str | None) -> str:
 
 
 def rejected(id_: str | None, reason: Refusal) -> str:
-    return _encode({"type": "rejected", "id": id_, "reason": reason}).decode()
+    return encoded({"type": "rejected", "id": id_, "reason": reason})
 
 
 def pong(id_: str | None) -> str:
-    return _encode({"type": "pong", "id": id_}).decode()
+    return encoded({"type": "pong", "id": id_})
+
+
+def reaction(seat: int, command: React) -> str:
+    return encoded({"type": "reaction", "seat": seat, "reaction": command.reaction})
+
+
+def delay(seat: int, ms: int) -> str:
+    return encoded({"type": "delay", "seat": seat, "ms": ms})

@@ -1,122 +1,116 @@
 """The game's socket, the same for every mode. It translates, and decides nothing."""
 
-import logging
 import time
 from contextlib import suppress
-from typing import Any
 
-from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
-
-from ..codes import KEY_COOKIE, digest, valid_key
-from ..engine.commands import Join, Refusal
-from ..engine.position import Seat
-from ..engine.table import Mode
-from ..limits import OverLimit, address_key
+from ..engine.commands import Join, PlayerCommand, Refusal
+from ..engine.position import OTHER, Seat
+from ..engine.table import UNDER_WAY, Mode, Phase
+from ..engine.view import view
+from ..limits import REACTION_BURST, REACTIONS_PER_SECOND
 from ..ordering.base import FateUnknown, Gone, Unavailable
-from ..ordering.database import in_database
+from ..ordering.replays import replay_id
+from ..seating import terms_of
 from . import messages
-from .admission import Visitor, admit
-from .hall import Hall, current_hall
-from .link import EXTENSION, Link
+from .admission import Admission, Visitor
 from .live_table import LiveTable
-from .messages import Close, Ping
+from .messages import Close, Ping, React
+from .socket import SiteSocket
 from .throttle import Throttle
 
-logger = logging.getLogger(__name__)
 
-
-class TableConsumer(AsyncWebsocketConsumer):
+class TableConsumer(SiteSocket):
     seat: Seat | None
     join: Join
-    link: Link
-    base_send: Any
-    closed = False
-    wants_nudges = False
+    live: LiveTable
+    wants_nudges = wants_signals = False
+    _reactions: Throttle | None = None
+    _told_delay: tuple[str, int] = ("", 0)  # to which of the opponent's connections, and in milliseconds
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # A plain loop: Channels' own dispatch makes a task and hops to a thread for every message.
-        self.scope, self.base_send = scope, send
-        self.link = scope.get("extensions", {}).get(EXTENSION) or Link()
-        await receive()
-        await self.accept()
-        key = valid_key(scope["cookies"].get(KEY_COOKIE))
-        if key is None:
-            await self.hang_up(Close.NO_KEY)
-            return
-        hall = current_hall()
-        visitor = Visitor(
-            hall.worker,
-            hall.new_connection(),
-            digest(key),
-            address_key(scope["client"][0] if scope.get("client") else ""),
-            watch=b"watch=1" in scope["query_string"].split(b"&"),
-            **scope["url_route"]["kwargs"],
-        )
+    async def visit(self, mode: Mode, code: str = "", day: str = "") -> None:
+        opened = int(time.monotonic() * 1000)
+        watch = self.query.get("watch", "")
+        visitor = Visitor(self.hall.worker, self.connection, self.browser, self.address, mode, code.lower(), day, watch)
         try:
-            await self._visit(hall, visitor._replace(code=visitor.code.lower()), receive)
-        except Gone:
-            await self.hang_up(Close.NO_TABLE)
-        except OverLimit:
-            await self.hang_up(Close.TOO_MUCH)
-        except Unavailable as error:
-            logger.warning("A socket was told to reconnect: %s", error)
-            await self.hang_up(Close.RECONNECT)
+            admission = await self.hall.door.admit(visitor, self.link)
+            self.seat, tenancy = admission.seat, admission.holders[admission.seat or 0].tenancy
+            self.join = Join(
+                self.connection, self.browser, tenancy, opened, "dropped" if "again" in self.query else "moved"
+            )
+            with self.hall.open(admission.code, mode, day, terms_of(admission.strangers)) as self.live:
+                await self._play(admission)
         finally:
-            hall.departed(visitor.connection)
+            self.hall.door.departed(visitor)
 
-    async def say(self, text: str) -> None:
-        if not self.closed:
-            await self.base_send({"type": "websocket.send", "text": text})
+    async def show(self, live: LiveTable, ack: str | None) -> None:
+        table = live.table
+        replay = f"/replay/{replay_id(live.code, table)}/" if table.phase is Phase.FINISHED else None
+        self.link.in_play = self.seat is not None and table.phase in UNDER_WAY
+        await self.say(messages.state(view(table, self.seat, self.hall.ordering.now()), live.seq, ack, replay))
+        if table.last and table.last.type in ("join", "ready"):
+            self._tell_delay()
 
-    async def hang_up(self, code: Close) -> None:
-        if not self.closed:
-            self.closed = True
-            await self.close(int(code))
+    async def signal(self, text: str, about: Seat | None) -> None:
+        if self.wants_nudges if about is None else self.wants_signals:
+            await self.say(text)
 
-    async def _visit(self, hall: Hall, visitor: Visitor, receive: Any) -> None:
-        admission = await in_database(admit, visitor)
-        with hall.open(admission.code, Mode(visitor.mode), visitor.day) as live:
-            await live.refresh(admission.seq)
-            evicted = live.table.sitters[1].evicted
-            if 0 < admission.guest_tenancy <= evicted:
-                admission = await in_database(admit, visitor, evicted)
-            self.seat, self.join = admission.seat, Join(visitor.connection, visitor.browser, admission.tenancy)
-            await live.enter(self)
-            throttle = Throttle(time.monotonic()) if settings.SPEED_RATE_LIMITS else None
-            try:
-                while not self.closed and (message := await receive())["type"] == "websocket.receive":
-                    await self._answer(live, throttle, message.get("text"))
-            finally:
-                with suppress(Unavailable, Gone):
-                    await live.leave(self)
+    def pinged(self, ping: Ping) -> None:
+        self.wants_nudges |= ping.nudges
+        if self.wants_signals and self.seat is not None:
+            self.link.measure()
 
-    async def _answer(self, live: LiveTable, throttle: Throttle | None, text: str | None) -> None:
-        id_, command = messages.parse(text)
-        refusal: Refusal | None
-        if throttle and not throttle.allows(time.monotonic()):
-            if throttle.flooding:
-                await self.hang_up(Close.TOO_MUCH)
-                return
-            refusal = Refusal.SLOW_DOWN
-        elif command is None:
-            refusal = Refusal.BAD_MESSAGE
-        elif isinstance(command, Ping):
-            self.wants_nudges |= command.nudges
-            await self.say(messages.pong(id_))
+    async def _play(self, admission: Admission) -> None:
+        self.wants_signals = "signals" in self.query
+        await self.live.enter(self, admission)
+        try:
+            self.link.measured = self._tell_delay
+            self._tell_absent_friend(admission)
+            async for id_, command in self.commands():
+                if refusal := await self._answer(id_, command):
+                    await self.refuse(id_, refusal)
+                if refusal is Refusal.NOT_BLOCKED:
+                    self.hall.signal(self.live, messages.NUDGE)
+        finally:
+            self.link.measured = lambda: None
+            with suppress(Unavailable, Gone):
+                await self.live.leave(self, self.why)
+
+    async def _answer(self, id_: str | None, command: PlayerCommand | React) -> Refusal | None:
+        if self.seat is None:
+            return Refusal.NOT_ALLOWED
+        if isinstance(command, React):
+            return await self._react(id_, self.seat, command)
+        try:
+            return await self.live.submit(self.seat, command, self, id_)
+        except Unavailable as error:
+            self.hall.counters.refused += 1
+            if not isinstance(error, FateUnknown):
+                return Refusal.UNAVAILABLE
+            await self.hang_up(Close.RECONNECT)
+            return None
+
+    async def _react(self, id_: str | None, seat: Seat, command: React) -> Refusal | None:
+        if self.live.mode is not Mode.ONLINE:
+            return Refusal.NOT_ALLOWED
+        self._reactions = self._reactions or Throttle(time.monotonic(), REACTIONS_PER_SECOND, REACTION_BURST)
+        if not self._reactions.allows(time.monotonic()):
+            return Refusal.SLOW_DOWN
+        await self.show(self.live, id_)
+        self.hall.signal(self.live, messages.reaction(seat, command), seat)
+        return None
+
+    def _tell_delay(self) -> None:
+        """To an opponent who has not heard it, or when it has changed enough to matter."""
+        if self.seat is None or not self.link.round_trip:
             return
-        elif self.seat is None:
-            refusal = Refusal.NOT_ALLOWED
-        else:
-            try:
-                refusal = await live.submit(self.seat, command, self, id_)
-            except FateUnknown:
-                await self.hang_up(Close.RECONNECT)
-                return
-            except Unavailable:
-                refusal = Refusal.UNAVAILABLE
-        if refusal:
-            await self.say(messages.rejected(id_, refusal))
-        if refusal is Refusal.NOT_BLOCKED:
-            await live.nudge()
-            live.hall.spawn(live, live.hall.ordering.nudge(live.code))
+        opponent, ms = self.live.table.sitters[OTHER[self.seat]].connection, round(self.link.round_trip * 1000)
+        told, old = self._told_delay
+        if opponent and (opponent != told or abs(ms - old) > 10 + old / 5):
+            self._told_delay = opponent, ms
+            self.hall.signal(self.live, messages.delay(self.seat, ms), self.seat)
+
+    def _tell_absent_friend(self, admission: Admission) -> None:
+        if self.seat is None or admission.strangers or self.live.table.connected(OTHER[self.seat]):
+            return
+        if friend := admission.holders[OTHER[self.seat]].browser:
+            self.hall.publish(f"friend {friend}")

@@ -1,14 +1,17 @@
 """What can be asked of a table, and why it may say no."""
 
 from enum import StrEnum
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
 from .cards import RANK, Card
 from .position import Pile, Seat
+from .terms import Terms
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
+OwnPace: TypeAlias = Annotated[int, Meta(ge=300, le=4500)]
+Why: TypeAlias = Literal["pause", "hidden", "dropped", "left", "moved", "restart", "restored"]
 
 
 class Level(StrEnum):
@@ -51,7 +54,7 @@ class Flip(Struct, frozen=True, tag="flip"):
 
 
 class Pause(Struct, frozen=True, tag="pause"):
-    pass
+    why: object = None  # "hidden" or "left"; anything else is a plain pause, as unknown fields are ignored
 
 
 class NewDeal(Struct, frozen=True, tag="new_deal"):
@@ -64,6 +67,15 @@ class KeepDeal(Struct, frozen=True, tag="keep_deal"):
 
 class SetLevel(Struct, frozen=True, tag="level"):
     level: Level
+    pace_ms: OwnPace | None = None  # in place of the level's
+
+
+class SetStrict(Struct, frozen=True, tag="strict"):
+    on: bool
+
+
+class Resign(Struct, frozen=True, tag="resign"):
+    round: Count
 
 
 class FreeSeat(Struct, frozen=True, tag="free_seat"):
@@ -74,16 +86,39 @@ class Join(Struct, frozen=True):
     connection: str
     browser: str
     tenancy: int = 0
+    since: int = 0  # when the connection was opened: an older one does not oust a newer
+    why: Why = "moved"  # what became of the connection that it replaces
 
 
 class Leave(Struct, frozen=True):
     connection: str
     lapsed: bool = False  # noticed some unknown time after it happened
+    why: Why = "dropped"
+
+
+class Mend(Struct, frozen=True):
+    """What the database says of a room, read when the table's tenancies were `known`."""
+
+    known: tuple[int, int]
+    held: tuple[int, int]
+    terms: Terms
 
 
 class Start(Struct, frozen=True):
     """The countdown has run out."""
 
 
-PlayerCommand: TypeAlias = Ready | Play | Flip | Pause | NewDeal | KeepDeal | SetLevel | FreeSeat
-Command: TypeAlias = PlayerCommand | Join | Leave | Start
+class Tick(Struct, frozen=True):
+    """Whatever time has brought: the end of a countdown, or of a clock."""
+
+    up_since: int = 0  # the server has been without a fault since then
+
+
+class Turn(Struct, frozen=True):
+    """The computer's turn has come."""
+
+    allowance_ms: int = 0  # added to its next wait, for a person on a slow link
+
+
+PlayerCommand: TypeAlias = Ready | Play | Flip | Pause | NewDeal | KeepDeal | SetLevel | SetStrict | Resign | FreeSeat
+Command: TypeAlias = PlayerCommand | Join | Leave | Mend | Start | Tick | Turn

@@ -8,12 +8,17 @@ from .chains import longest_chain
 from .commands import Level
 from .judgement import opponent_odds, score
 from .position import BOTH, Pile, with_side
+from .table import Opponent
 from .view import ComputerView
 
 Choice: TypeAlias = tuple[Card, Pile]
 Player: TypeAlias = Callable[[ComputerView], Choice | None]
 
 PACE_MS = {Level.EASY: 1500, Level.MEDIUM: 850, Level.HARD: 450}
+
+
+def pace_of(opponent: Opponent) -> int:
+    return opponent.pace_ms or PACE_MS[opponent.level]
 
 
 def choices(view: ComputerView) -> list[Choice]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from . import record, rules
+from . import clocks, presence, record, rules
 from .cards import Card, Shuffle, Stack
 from .commands import (
     Command,
@@ -14,16 +14,28 @@ from .commands import (
     Join,
     KeepDeal,
     Leave,
+    Mend,
     NewDeal,
     Pause,
     Play,
     Ready,
     Refusal,
+    Resign,
     SetLevel,
+    SetStrict,
     Start,
+    Tick,
+    Turn,
+    Why,
 )
+from .computer import PLAYERS, pace_of
+from .phases import dealt, decided, facing_computer, paused, seated, started, unready
 from .position import BOTH, OTHER, Pile, Seat, deal, with_side
-from .table import UNDER_WAY, Change, Mode, Phase, Sitter, Table, new_table
+from .table import BEFORE_PLAY, UNDER_WAY, Change, Mode, Opponent, Outcome, PausedBy, Phase, Table
+from .view import computer_view
+
+DRAW_SHOWN_MS = 3000  # before a table that needs a result is dealt again
+_TIMER_SLACK_MS = 20
 
 
 class Dealer(NamedTuple):
@@ -34,50 +46,86 @@ class Dealer(NamedTuple):
 
 
 def apply(table: Table, seat: Seat, command: Command, now: int, dealer: Dealer) -> Table | Refusal:
+    after = _changed(table, seat, command, now, dealer)
+    if isinstance(after, Refusal) or after is table or not after.terms.patience_ms:
+        return after
     match command:
-        case Play():
-            return _play(table, seat, command, now)
-        case Flip():
-            return _flip(table, seat, command, now, dealer.shuffle)
-        case Ready():
-            return _ready(table, seat, command.seat, now, dealer.countdown_ms)
-        case Start():
-            due = table.phase is Phase.COUNTDOWN and now >= table.clock_at
-            return _started(table, now) if due else table
-        case Pause():
-            return _paused(table, now, Change("pause", seat)) if table.phase in UNDER_WAY else table
-        case NewDeal():
-            return _new_deal(table, seat, command.round, dealer.shuffle)
-        case KeepDeal():
-            first, second = (replace(sitter, wants_deal=False) for sitter in table.sitters)
-            return _seated(table, (first, second), Change("keep_deal", seat))
-        case SetLevel():
-            if table.mode is not Mode.COMPUTER or table.day:
-                return Refusal.NOT_ALLOWED
-            same = command.level is table.level
-            return table if same else replace(table, level=command.level, last=Change("level", seat))
-        case FreeSeat():
-            if seat != 0 or not table.guest_can_be_freed:
-                return Refusal.NOT_ALLOWED
-            free = Sitter(evicted=table.sitters[1].tenancy)
-            return _seated(table, (table.sitters[0], free), Change("free_seat", seat))
-        case Join():
-            return _join(table, seat, command)
-        case Leave():
-            if table.sitters[seat].connection != command.connection:
-                return table
-            return _dropped(table, seat, table.clock_at if command.lapsed else now)
+        case Tick() if clocks.ran_through_fault(table, command.up_since):
+            return clocks.afresh(after, now)
+        case Leave(lapsed=True) | Leave(why="restart") | Join(why="restart"):
+            return clocks.afresh(after, now)
+    return clocks.follow(table, after, now)
+
+
+def next_tick(table: Table, up_since: int = 0) -> int | None:
+    """When a Tick will next have something to do."""
+    if table.phase is Phase.COUNTDOWN:
+        return table.clock_at
+    if table.phase is Phase.FINISHED:
+        return table.clock_at + DRAW_SHOWN_MS if table.terms.decisive and table.outcome.ended == "draw" else None
+    if not table.terms.patience_ms:
+        return None
+    return 0 if clocks.ran_through_fault(table, up_since) else clocks.deadline(table)
+
+
+def next_turn(table: Table) -> int | None:
+    """When the computer will play, unless the table changes first."""
+    if table.mode is Mode.COMPUTER and table.phase is Phase.PLAYING and table.position.can_play(1):
+        return table.clock_at + table.beat - table.clock
+    return None
 
 
 def deserted(table: Table) -> Table:
     """The table with everyone gone, as it comes back from a checkpoint."""
     for seat in table.owners:
         if table.sitters[seat].connection:
-            table = _dropped(table, seat, table.clock_at)
-    return table
+            table = presence.dropped(table, seat, table.clock_at, "restored")
+            if table.phase is Phase.PAUSED:
+                table = replace(table, paused_by=PausedBy(None, "restored"))
+    return clocks.afresh(table, 0)
 
 
-def _play(table: Table, seat: Seat, command: Play, now: int) -> Table | Refusal:
+def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Dealer) -> Table | Refusal:
+    match command:
+        case Play():
+            return _play(table, seat, command, now)
+        case Flip():
+            return _flip(table, seat, command, now, dealer.shuffle)
+        case Turn():
+            due = next_turn(table)
+            choice = due is not None and now >= due and PLAYERS[table.level](computer_view(table, 1))
+            return _play(table, 1, Play(table.round, *choice), now, command.allowance_ms) if choice else table
+        case Ready():
+            return _ready(table, seat, command.seat, now, dealer.countdown_ms)
+        case Start():
+            return started(table, now) if table.phase is Phase.COUNTDOWN and now >= table.clock_at else table
+        case Tick():
+            return _tick(table, command.up_since, now, dealer.shuffle)
+        case Pause():
+            why: Why = "hidden" if command.why == "hidden" else "left" if command.why == "left" else "pause"
+            return paused(table, now, Change("pause", seat), why) if table.phase in UNDER_WAY else table
+        case NewDeal():
+            return _new_deal(table, seat, command.round, dealer.shuffle)
+        case KeepDeal():
+            first, second = (replace(sitter, wants_deal=False) for sitter in table.sitters)
+            return seated(table, (first, second), Change("keep_deal", seat))
+        case SetLevel():
+            return _set_level(table, seat, command)
+        case SetStrict():
+            return _set_strict(table, seat, command.on)
+        case Resign():
+            return _resign(table, seat, command.round, now)
+        case FreeSeat():
+            return presence.free_seat(table, seat)
+        case Join():
+            return presence.join(table, seat, command, now)
+        case Leave():
+            return presence.leave(table, seat, command, now)
+        case Mend():
+            return presence.mend(table, command, now)
+
+
+def _play(table: Table, seat: Seat, command: Play, now: int, allowance_ms: int = 0) -> Table | Refusal:
     if command.round != table.round:
         return Refusal.STALE
     if table.phase is not Phase.PLAYING:
@@ -89,7 +137,7 @@ def _play(table: Table, seat: Seat, command: Play, now: int) -> Table | Refusal:
     if isinstance(position, Refusal):
         return position
     pile: Pile = 0 if position.centre[0][-1] == card else 1
-    clock = _clock(table, now)
+    clock = table.clock_on(now)
     return replace(
         table,
         position=position,
@@ -97,9 +145,22 @@ def _play(table: Table, seat: Seat, command: Play, now: int) -> Table | Refusal:
         record=record.with_play(table.record, clock, seat, card, pile),
         clock=clock,
         clock_at=now,
+        beat=_beat(table, seat, clock) + allowance_ms if table.mode is Mode.COMPUTER else 0,
         last=Change("play", seat, card, pile),
         played=True,
     )
+
+
+def _beat(table: Table, mover: Seat, clock: int) -> int:
+    """The computer's next turn, after a play at `table`."""
+    pace = pace_of(table.opponent)
+    if mover == 1:
+        # Counted from when it was due, so lateness does not add up; a long stall is not made good.
+        return max(table.beat, clock - _TIMER_SLACK_MS) + pace
+    if table.position.can_play(1) or table.beat > clock:
+        return table.beat
+    # Its turns have been passing with no card to lay.
+    return clock + pace - (clock - table.beat) % pace
 
 
 def _flip(table: Table, seat: Seat, command: Flip, now: int, shuffle: Shuffle) -> Table | Refusal:
@@ -117,7 +178,7 @@ def _flip(table: Table, seat: Seat, command: Flip, now: int, shuffle: Shuffle) -
     position = rules.flip(table.position, noted_shuffle)
     if isinstance(position, Refusal):
         return position
-    clock = _clock(table, now)
+    clock = table.clock_on(now)
     return replace(
         table,
         position=position,
@@ -127,6 +188,7 @@ def _flip(table: Table, seat: Seat, command: Flip, now: int, shuffle: Shuffle) -
         record=record.with_flip(table.record, clock, seat, refill),
         clock=clock,
         clock_at=now,
+        beat=clock + pace_of(table.opponent) if table.mode is Mode.COMPUTER else 0,
         last=Change("flip", seat),
         played=True,
     )
@@ -138,71 +200,67 @@ def _ready(table: Table, seat: Seat, named: Seat | None, now: int, countdown_ms:
         seats = BOTH if named is None else (named,)
     elif named not in (None, seat):
         return Refusal.NOT_ALLOWED
-    if table.phase not in (Phase.WAITING, Phase.PAUSED) or table.damaged:
+    if table.phase not in BEFORE_PLAY or table.damaged:
         return table
     sitters = table.sitters
     for each in seats:
         sitters = with_side(sitters, each, replace(sitters[each], ready=True, ever_ready=True))
-    table = _seated(table, sitters, Change("ready", seats[0]))
+    table = seated(table, sitters, Change("ready", seats[0]))
     if not all(table.ready(each) and table.connected(each) for each in BOTH):
         return table
     if countdown_ms == 0:
-        return _started(table, now)
+        return started(table, now)
     return replace(table, phase=Phase.COUNTDOWN, clock_at=now + countdown_ms)
 
 
+def _tick(table: Table, up_since: int, now: int, shuffle: Shuffle) -> Table:
+    due = next_tick(table, up_since)
+    if due is None or now < due:
+        return table
+    if table.phase is Phase.COUNTDOWN:
+        return started(table, now)
+    if table.phase is Phase.FINISHED:
+        return dealt(table, deal(shuffle), None)
+    if not clocks.ran_through_fault(table, up_since):
+        return decided(table, due, clocks.verdict(table, due))
+    if table.phase is Phase.PLAYING:
+        return paused(table, table.clock_at, Change("pause"), "restart")
+    return clocks.afresh(table, now)
+
+
 def _new_deal(table: Table, seat: Seat, round_: int, shuffle: Shuffle) -> Table | Refusal:
-    if table.day and not table.damaged:
+    if table.terms.one_round and not table.damaged:
         return Refusal.NOT_ALLOWED
     if round_ != table.round:
         return Refusal.STALE
     if table.mode is Mode.ONLINE and not (table.sitters[OTHER[seat]].wants_deal or table.damaged):
         asking = replace(table.sitters[seat], wants_deal=True)
-        return _seated(table, with_side(table.sitters, seat, asking), Change("ask_deal", seat))
-    first, second = (replace(sitter, ready=False, wants_deal=False) for sitter in table.sitters)
-    fresh = new_table(table.mode, table.position if table.day else deal(shuffle), table.level, table.day)
-    return replace(fresh, sitters=(first, second), round=round_ + 1, played=table.played, last=Change("new_deal", seat))
+        return seated(table, with_side(table.sitters, seat, asking), Change("ask_deal", seat))
+    return dealt(table, table.position if table.day else deal(shuffle), seat)
 
 
-def _join(table: Table, seat: Seat, command: Join) -> Table | Refusal:
-    sitter = table.sitters[seat]
-    if 0 < command.tenancy <= sitter.evicted:
+def _set_level(table: Table, seat: Seat, command: SetLevel) -> Table | Refusal:
+    if table.mode is not Mode.COMPUTER or table.terms.one_round:
         return Refusal.NOT_ALLOWED
-    if sitter.connection == command.connection:
+    if Opponent(command.level, command.pace_ms) == table.opponent:
         return table
-    if sitter.connection:
-        table = _dropped(table, seat, table.clock_at)
-    sitter = replace(
-        table.sitters[seat], connection=command.connection, browser=command.browser, tenancy=command.tenancy
-    )
-    return _seated(table, with_side(table.sitters, seat, sitter), Change("join", seat))
+    table = replace(table, level=command.level, pace_ms=command.pace_ms, last=Change("level", seat))
+    return facing_computer(table) if table.phase is Phase.PLAYING else table
 
 
-def _dropped(table: Table, seat: Seat, now: int) -> Table:
-    change = Change("leave", seat)
-    if table.phase in UNDER_WAY:
-        table = _paused(table, now, change)
-    sitters = table.sitters
-    for each in BOTH if table.mode is Mode.LOCAL else (seat,):
-        sitters = with_side(sitters, each, replace(sitters[each], connection="", ready=False, wants_deal=False))
-    return _seated(table, sitters, change)
+def _set_strict(table: Table, seat: Seat, on: bool) -> Table | Refusal:
+    if table.mode is not Mode.ONLINE or table.terms.fixed or table.phase not in (Phase.WAITING, Phase.FINISHED):
+        return Refusal.NOT_ALLOWED
+    if on == table.terms.strict:
+        return table
+    return replace(table, terms=replace(table.terms, strict=on), sitters=unready(table), last=Change("strict", seat))
 
 
-def _started(table: Table, now: int) -> Table:
-    phase = Phase.FINISHED if table.position.over else Phase.PLAYING
-    return replace(table, phase=phase, clock_at=now, last=Change("start"))
-
-
-def _paused(table: Table, now: int, change: Change) -> Table:
-    first, second = (replace(sitter, ready=False) for sitter in table.sitters)
-    clock = _clock(table, now) if table.phase is Phase.PLAYING else table.clock
-    return replace(table, phase=Phase.PAUSED, sitters=(first, second), clock=clock, last=change)
-
-
-def _seated(table: Table, sitters: tuple[Sitter, Sitter], change: Change) -> Table:
-    return table if sitters == table.sitters else replace(table, sitters=sitters, last=change)
-
-
-def _clock(table: Table, now: int) -> int:
-    # Two machines' clocks may disagree; time in a round never runs backwards.
-    return table.clock + max(0, now - table.clock_at)
+def _resign(table: Table, seat: Seat, round_: int, now: int) -> Table | Refusal:
+    if table.mode is not Mode.ONLINE:
+        return Refusal.NOT_ALLOWED
+    if round_ != table.round:
+        return Refusal.STALE
+    if table.phase in (Phase.WAITING, Phase.FINISHED):
+        return Refusal.NOT_PLAYING
+    return decided(table, now, Outcome("resign", OTHER[seat]), seat)

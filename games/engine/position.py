@@ -67,6 +67,10 @@ class Position(Struct, frozen=True, gc=False):
         stacks = self.centre + self.reserves
         return all(NEIGHBOURS[card].isdisjoint(held) for stack in stacks for card in stack)
 
+    def can_play(self, seat: Seat) -> bool:
+        left, right = self.tops
+        return not (NEIGHBOURS[left].isdisjoint(self.hands[seat]) and NEIGHBOURS[right].isdisjoint(self.hands[seat]))
+
     def cards_left(self, seat: Seat) -> int:
         return len(self.decks[seat]) + SLOTS - self.hands[seat].count(None)
 

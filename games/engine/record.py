@@ -42,6 +42,15 @@ def with_flip(record: str, at: int, seat: Seat, refill: Stack) -> str:
     return f"{record}\n{at} {seat} flip {''.join(refill)}".rstrip()
 
 
+def last_moved(record: str) -> int:
+    _, newline, line = record.rpartition("\n")
+    return int(line.partition(" ")[0]) if newline else 0
+
+
+def has_play(record: str) -> bool:
+    return any("flip" not in line for line in record.split("\n")[1:])
+
+
 def latest_moves(record: str, most: int) -> Iterator[tuple[Seat, Pile | None]]:
     """Who moved, and on which pile (None for a flip): the newest first, and none from before a refill."""
     for line in reversed(record.split("\n")[1:][-most:]):

@@ -1,10 +1,12 @@
 """A table as it is stored: JSON, with the version of its format."""
 
 import msgspec
+from msgspec.structs import replace
 
-from .table import Table
+from .table import PausedBy, Phase, Table
+from .terms import DAILY
 
-FORMAT = 1
+FORMAT = 2
 
 
 class NewerFormat(Exception):
@@ -34,6 +36,8 @@ def load(state: str | bytes) -> Table | None:
         stored = _decode(state)
         if stored.format == FORMAT:
             return stored.table
+        if stored.format == 1:
+            return _from_format_1(stored.table)
     except (ValueError, TypeError, RecursionError):
         pass
     try:
@@ -43,3 +47,10 @@ def load(state: str | bytes) -> Table | None:
     if version > FORMAT:
         raise NewerFormat(f"stored in format {version}; this release reads up to {FORMAT}")
     return None
+
+
+def _from_format_1(table: Table) -> Table:
+    """It had no terms, and did not say why it was paused."""
+    if table.phase is Phase.PAUSED:
+        table = replace(table, pauses=1, paused_by=PausedBy(None, "restart"))
+    return replace(table, terms=DAILY) if table.day else table

@@ -1,13 +1,15 @@
 """A table: the cards, who sits at it, and how far the round has come."""
 
 from enum import StrEnum
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from . import record
 from .cards import Card, Stack
-from .commands import Level
+from .commands import Level, Why
 from .position import Pile, Position, Seat
+from .terms import DAILY, PLAIN, Terms
 
 
 class Mode(StrEnum):
@@ -25,6 +27,9 @@ class Phase(StrEnum):
 
 
 UNDER_WAY = frozenset((Phase.COUNTDOWN, Phase.PLAYING))
+BEFORE_PLAY = frozenset((Phase.WAITING, Phase.PAUSED))
+
+Ending: TypeAlias = Literal["cards", "draw", "resign", "forfeit", "time", "called_off"]
 
 
 class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -37,6 +42,8 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     ever_ready: bool = False
     tenancy: int = 0  # numbers a room seat's holders, rising; 0 while it is free
     evicted: int = 0  # tenancies up to this one have been ended
+    since: int = 0  # when the connection was opened
+    away: Why | None = None  # how the last connection ended
 
 
 class Change(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -44,6 +51,34 @@ class Change(Struct, frozen=True, gc=False, omit_defaults=True):
     seat: Seat | None = None
     card: Card | None = None
     pile: Pile | None = None
+
+
+class PausedBy(Struct, frozen=True, gc=False):
+    seat: Seat | None  # None when the server is the cause
+    why: Why
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    ended: Ending
+    winner: Seat | None
+
+
+class Clocks(Struct, frozen=True, gc=False, omit_defaults=True):
+    """The players' clocks outside play."""
+
+    at: int  # the moment up to which `left` is counted
+    left: tuple[int, int]
+    spent: tuple[int, int] = (0, 0)  # in each one's own earlier pauses
+    owner: Seat | None = None  # whose pause this is
+
+
+class Opponent(Struct, frozen=True, gc=False, omit_defaults=True):
+    level: Level
+    pace_ms: int | None = None
+
+    @property
+    def name(self) -> str:
+        return "match" if self.pace_ms else self.level.value
 
 
 class Table(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -62,6 +97,32 @@ class Table(Struct, frozen=True, gc=False, omit_defaults=True):
     last: Change | None = None
     played: bool = False  # a move has been made here, in any round
     damaged: bool = False  # stands in for a stored table that could not be read
+    terms: Terms = PLAIN
+    pace_ms: int | None = None  # the computer's, in place of its level's
+    beat: int = 0  # the computer's next turn, in milliseconds of play
+    easiest: Opponent | None = None  # the slowest that the computer has been in this round
+    pauses: int = 0
+    paused_by: PausedBy | None = None
+    clocks: Clocks | None = None
+    verdict: Outcome | None = None  # of a round that ended without the last card
+
+    @property
+    def outcome(self) -> Outcome:
+        """Of a finished round."""
+        winner = self.position.winner
+        return self.verdict or Outcome("draw" if winner is None else "cards", winner)
+
+    @property
+    def opponent(self) -> Opponent:
+        return Opponent(self.level, self.pace_ms)
+
+    @property
+    def tenancies(self) -> tuple[int, int]:
+        return self.sitters[0].tenancy, self.sitters[1].tenancy
+
+    def clock_on(self, now: int) -> int:
+        """The milliseconds of play so far."""
+        return self.clock + max(0, now - self.clock_at) if self.phase is Phase.PLAYING else self.clock
 
     @property
     def owners(self) -> tuple[Seat, ...]:
@@ -79,8 +140,9 @@ class Table(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def guest_can_be_freed(self) -> bool:
         guest = self.sitters[1]
-        return guest.tenancy != 0 and not (guest.connection or guest.ever_ready)
+        return guest.tenancy != 0 and not (guest.connection or guest.ever_ready or self.terms.fixed)
 
 
-def new_table(mode: Mode, position: Position, level: Level = Level.EASY, day: str = "") -> Table:
-    return Table(mode, position, record.begin(position), (Sitter(), Sitter()), level, day)
+def new_table(mode: Mode, position: Position, level: Level = Level.EASY, day: str = "", terms: Terms = PLAIN) -> Table:
+    sitters = Sitter(), Sitter()
+    return Table(mode, position, record.begin(position), sitters, level, day, terms=DAILY if day else terms)

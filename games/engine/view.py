@@ -4,19 +4,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from . import record
+from . import clocks, record
 from .cards import HIDDEN, Card
-from .commands import Level
+from .commands import Level, Why
 from .position import Hand, Seat
-from .table import Change, Mode, Phase, Table
+from .table import Change, Ending, Mode, PausedBy, Phase, Table
 
 
-class PlayerView(Struct, frozen=True, gc=False):
+class PlayerView(Struct, frozen=True, gc=False, omit_defaults=True):
     hand: Hand
     deck: int
     ready: bool
     connected: bool
     wants_deal: bool
+    away: Why | None = None
 
 
 class View(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -37,6 +38,14 @@ class View(Struct, frozen=True, gc=False, omit_defaults=True):
     guest: str | None = None
     day: str = ""
     damaged: bool = False
+    strict: bool = False
+    hidden_start: bool = False
+    pauses: int = 0
+    paused_by: PausedBy | None = None
+    clocks: tuple[int | None, int | None] | None = None
+    ended: Ending | None = None
+    pace_ms: int | None = None
+    easiest: str | None = None
 
 
 class PastMove(Struct, frozen=True, gc=False):
@@ -71,7 +80,7 @@ def view(table: Table, seat: Seat | None, now: int) -> View:
         (len(position.reserves[0]), len(position.reserves[1])),
         table.flips,
         position.blocked,
-        position.winner if finished else None,
+        table.outcome.winner if finished else None,
         (_player(table, 0, open_hands or seat == 0), _player(table, 1, open_hands or seat == 1)),
         table.last,
         table.level if table.mode is Mode.COMPUTER else None,
@@ -80,6 +89,14 @@ def view(table: Table, seat: Seat | None, now: int) -> View:
         _guest(table),
         table.day,
         table.damaged,
+        table.terms.strict,
+        table.terms.hidden_start,
+        table.pauses,
+        table.paused_by if phase is Phase.PAUSED else None,
+        clocks.shown(table, now) if table.terms.patience_ms else None,
+        table.outcome.ended if finished else None,
+        table.pace_ms,
+        table.easiest.name if finished and table.easiest else None,
     )
 
 
@@ -109,7 +126,9 @@ def _player(table: Table, seat: Seat, shown: bool) -> PlayerView:
     hand, deck = table.position.hands[seat], table.position.decks[seat]
     if not shown:
         hand = _HIDDEN_HAND if deck else tuple([card and HIDDEN for card in hand])
-    return PlayerView(hand, len(deck), table.ready(seat), table.connected(seat), table.sitters[seat].wants_deal)
+    sitter = table.sitters[seat]
+    away = sitter.away if table.mode is Mode.ONLINE else None
+    return PlayerView(hand, len(deck), table.ready(seat), table.connected(seat), sitter.wants_deal, away)
 
 
 def _guest(table: Table) -> str | None:

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import connection
 
 from . import redis_keys
+from .announcements import Announcements
 from .base import Ordering
 from .embedded import DatabaseOrdering, SqliteOrdering
 from .hosted import RedisOrdering
 
 
-def new_ordering(worker: str) -> Ordering:
+def new_ordering(announcements: Announcements) -> Ordering:
+    worker = announcements.worker
     if settings.REDIS_URL:
-        return RedisOrdering(worker, settings.REDIS_URL)
+        return RedisOrdering(worker, settings.REDIS_URL, announcements.tell)
     return SqliteOrdering(worker) if connection.vendor == "sqlite" else DatabaseOrdering(worker)
 
 
@@ -21,13 +23,3 @@ def forget(codes: Sequence[str]) -> None:
     """Follow the deletion of these tables from the database."""
     if settings.REDIS_URL and codes:
         redis_keys.delete(settings.REDIS_URL, codes)
-
-
-def silent_store() -> str | None:
-    """The name of a store that does not answer, if there is one."""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return "database"
-    return "redis" if settings.REDIS_URL and not redis_keys.answers(settings.REDIS_URL) else None

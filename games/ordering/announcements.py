@@ -1,41 +1,85 @@
-"""Hearing of other workers' commits, through channels-redis."""
+"""News between workers, through the channel layer. Any of it may be lost, so nothing depends on it alone."""
 
 import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
-from channels_redis.pubsub import RedisPubSubChannelLayer, RedisSingleShardConnection
+from channels.layers import get_channel_layer
 from redis import RedisError
 
 from .redis_keys import TIMEOUT
 
-_RETRY_SECONDS = 0.1
+logger = logging.getLogger(__name__)
+
+News: TypeAlias = Sequence[Any]  # its kind, and then whatever that kind carries
+
+EVERYONE = "everyone"
+_FAULTS = (RedisError, OSError)
+_MOST_UNSENT = 10_000
 
 
-class _BlockingShard(RedisSingleShardConnection):  # type: ignore[misc]
-    async def _do_receiving(self) -> None:
-        """The layer's own loop polls, with a timer for each message: a tenth of the cost of a move."""
+class Announcements:
+    """One channel for the whole process. Nobody waits for a send: what has gathered goes out together."""
+
+    def __init__(self, worker: str) -> None:
+        self.worker = worker
+        self.working = False  # this worker has lately heard its own voice
+        self._layer: Any = get_channel_layer()
+        self._unsent: defaultdict[str, list[News]] = defaultdict(list)
+        self._gathered, self._echo = asyncio.Event(), asyncio.Event()
+
+    def tell(self, worker: str, news: News) -> None:
+        """`worker` may be EVERYONE, which includes this one."""
+        if len(self._unsent[worker]) < _MOST_UNSENT:
+            self._unsent[worker].append(news)
+            self._gathered.set()
+
+    async def send(self) -> None:
+        while await self._gathered.wait():
+            self._gathered.clear()
+            unsent, self._unsent = self._unsent, defaultdict(list)
+            with suppress(*_FAULTS):
+                async with asyncio.timeout(TIMEOUT):
+                    for worker, news in unsent.items():
+                        await self._layer.group_send(worker, {"type": "news", "news": news})
+
+    async def listen(self, hear: Callable[[News], Awaitable[None]]) -> None:
+        """Returns once the subscription is found dead, as after a failover, to be called again."""
+        receiving = None
+        try:
+            async with asyncio.timeout(TIMEOUT):
+                channel = await self._layer.new_channel()
+                for group in (self.worker, EVERYONE):
+                    await self._layer.group_add(group, channel)
+            receiving = asyncio.create_task(self._receive(channel, hear))
+            while True:
+                self._echo.clear()
+                async with asyncio.timeout(TIMEOUT):
+                    self.tell(self.worker, ["echo"])
+                    await self._echo.wait()
+                self.working = True
+                await asyncio.sleep(1)
+        except _FAULTS as error:
+            if self.working:
+                logger.warning("Workers cannot hear each other, and will poll until they can: %r", error)
+        finally:
+            self.working = False
+            with suppress(*_FAULTS):
+                async with asyncio.timeout(TIMEOUT):
+                    await self._layer.flush()
+            if receiving:
+                receiving.cancel()
+
+    async def _receive(self, channel: str, hear: Callable[[News], Awaitable[None]]) -> None:
         while True:
-            if self._pubsub and self._pubsub.subscribed:
-                connection = self._pubsub.connection
-                with suppress(RedisError, OSError):
-                    await connection.connect()  # after a loss, this also subscribes again
-                    while True:
-                        kind, channel, data = await connection.read_response()
-                        if kind == b"message":
-                            self._receive_message({"channel": channel, "data": data})
-            await asyncio.sleep(_RETRY_SECONDS)
-
-
-def channel_layer(url: str) -> Any:
-    """For the running loop. It waits for ever, as a quiet channel is not a fault."""
-    host = {
-        "address": url,
-        "protocol": 2,
-        "socket_keepalive": True,
-        "socket_timeout": None,
-        "socket_connect_timeout": TIMEOUT,
-    }
-    layer = RedisPubSubChannelLayer([host])._get_layer()
-    layer._shards = [_BlockingShard(host, layer)]
-    return layer
+            for news in (await self._layer.receive(channel))["news"]:
+                if news[0] == "echo":
+                    self._echo.set()
+                    continue
+                try:
+                    await hear(news)
+                except Exception:
+                    logger.exception("News from another worker could not be taken in")

@@ -1,22 +1,22 @@
 """The interface that both orderings keep."""
 
 import logging
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping
-from typing import NamedTuple, TypeAlias
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from ..engine import stored
 from ..engine.table import Phase, Table
 
 logger = logging.getLogger(__name__)
 
+LEASE_MS = 5000
+
 
 class Snapshot(NamedTuple):
     seq: int
     table: Table | None  # None if what is stored is damaged
-
-
-Listener: TypeAlias = Callable[[str, Snapshot | None], Awaitable[None]]  # None for a nudge
 
 
 class Gone(Exception):
@@ -32,10 +32,16 @@ class FateUnknown(Unavailable):
 
 
 class Ordering(ABC):
-    """Every method may raise Unavailable."""
+    """Every coroutine may raise Unavailable."""
 
     def __init__(self, worker: str) -> None:
         self.worker = worker
+        self._offset = time.time() - time.monotonic()
+        self.up_since = self._renewed_at = self.now()  # no player's clock counts the time before it
+
+    def now(self, monotonic: float | None = None) -> int:
+        """The tables' time in milliseconds: the same for all workers, and unmoved when a wall clock is set."""
+        return int(((monotonic or time.monotonic()) + self._offset) * 1000)
 
     @abstractmethod
     async def load(self, code: str, at_least: int = 0) -> Snapshot:
@@ -51,17 +57,28 @@ class Ordering(ABC):
 
     async def renew_lease(self) -> frozenset[str]:
         """Say that this worker lives, and learn which others do."""
+        self.notice_stall()
+        self._renewed_at = self.now()
         return frozenset((self.worker,))
 
-    async def follow(self, listener: Listener) -> None:  # noqa: B027
-        """Until cancelled, pass on other workers' commits to the tables loaded here."""
+    def notice_stall(self) -> None:
+        """Time for which this worker was frozen, or cut off, is the server's fault."""
+        if self.now() - self._renewed_at > LEASE_MS:
+            self.up_since = self._renewed_at = self.now()
+
+    async def keep_up(self) -> None:  # noqa: B027
+        """Until cancelled, do the store's own upkeep."""
 
     async def checkpoint(self, early_ms: int = 0) -> int:
         """Write to the database the tables that are due, whichever worker changed them. Says how many."""
         return 0
 
-    async def nudge(self, code: str) -> None:  # noqa: B027
-        """Tell the other workers at this table that a flip was refused. Nothing is stored."""
+    async def probe(self) -> None:  # noqa: B027
+        """Make a write, where the store is not the database."""
+
+    async def others_at(self, code: str) -> list[str]:
+        """The other workers that have the table open."""
+        return []
 
     async def release(self, code: str) -> None:  # noqa: B027
         """This worker no longer has the table open."""

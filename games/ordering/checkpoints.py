@@ -1,19 +1,21 @@
 """The database's side of the Redis ordering."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from django.db import connection, transaction
 from django.utils import timezone
 
+from ..codes import digest, new_code
 from ..engine import stored
 from ..engine.table import Table
-from ..models import StoredTable
+from ..models import Fact, StoredTable
 from . import replays
 from .base import Gone
 
-_EPOCH_SHIFT = 32
+EPOCH_SHIFT = 32
 
 # One statement for the batch. It replaces only a lower `seq`, and never brings back a deleted table.
 _ROWS = {
@@ -44,26 +46,35 @@ def write(claimed: list[Any]) -> str:
                     rounds.append(replays.row(code, finished))
     if rounds:
         replays.keep(rounds)
-    with connection.cursor() as cursor:
+    codes = {row["code"] for row in rows}
+    with transaction.atomic(), connection.cursor() as cursor:
+        done += [f"{code} deleted" for code in codes.difference(StoredTable.objects.lock(codes))]
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         cursor.execute(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])
-        all_found = cursor.rowcount == len(rows)
-    if not all_found:
-        codes = {row["code"] for row in rows}
-        codes -= set(StoredTable.objects.filter(code__in=codes).values_list("code", flat=True))
-        done += [f"{code} deleted" for code in codes]
     return " ".join(done)
 
 
 @transaction.atomic
-def begin_epoch(code: str) -> tuple[int, str, int]:
+def begin_epoch(code: str, seen: int) -> tuple[int, str, int]:
     """The checkpoint's `seq` and state, and a `seq` above any that this table has had."""
-    row = StoredTable.objects.select_for_update().filter(code=code).first()
+    row = StoredTable.objects.select_for_update().filter(code=code).values_list("seq", "state", "epoch").first()
     if row is None:
         raise Gone
-    row.epoch = max(row.epoch, row.seq >> _EPOCH_SHIFT) + 1
-    row.save(update_fields=["epoch"])
-    return row.seq, row.state, row.epoch << _EPOCH_SHIFT
+    seq, state, epoch = row
+    epoch = max(epoch, max(seq, seen) >> EPOCH_SHIFT) + 1
+    StoredTable.objects.filter(code=code).update(epoch=epoch)
+    return seq, state, epoch << EPOCH_SHIFT
+
+
+def site() -> tuple[str, str]:
+    """The id that this database was given, which a copy of it shares, and a name for where it lies."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT system_identifier || current_database() FROM pg_control_system()")
+            [place] = cursor.fetchone()
+    else:
+        place = str(Path(connection.settings_dict["NAME"]).resolve())
+    return Fact.objects.get_or_create(name="site", defaults={"value": new_code()})[0].value, digest(place)
 
 
 def _readable(state: bytes) -> Table | None:

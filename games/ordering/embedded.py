@@ -14,8 +14,8 @@ from ..engine import stored
 from ..engine.table import Table
 from ..models import StoredTable
 from . import replays
-from .base import FateUnknown, Gone, Listener, Ordering, Snapshot, Unavailable, ends_round, read
-from .database import in_database
+from .base import FateUnknown, Gone, Ordering, Snapshot, Unavailable, ends_round, read
+from .database import TooSlow, in_database
 
 _BUSY_SECONDS = 3
 _WAL_SECONDS = 5
@@ -35,7 +35,10 @@ class DatabaseOrdering(Ordering):
         return read(*row)
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
-        return await in_database(_commit, code, seq, after, ends_round(before, after))
+        try:
+            return await in_database(_commit, code, seq, after, ends_round(before, after))
+        except TooSlow as error:
+            raise FateUnknown(*error.args) from None
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
         rows = StoredTable.objects.filter(code__in=list(known)).values_list("code", "seq")
@@ -68,7 +71,7 @@ class SqliteOrdering(DatabaseOrdering):
         self._path = connection.settings_dict["NAME"]
         self._db = sqlite3.connect(self._path, timeout=0, isolation_level=None)
         self._db.execute("PRAGMA synchronous=NORMAL")
-        # `follow` folds the log on a thread; this is the backstop for when writes never pause.
+        # `keep_up` folds the log on a thread; this is the backstop for when writes never pause.
         self._db.execute("PRAGMA wal_autocheckpoint=10000")
         self._db.text_factory = bytes
 
@@ -100,7 +103,7 @@ class SqliteOrdering(DatabaseOrdering):
         )
         return [code.decode() for (code,) in cursor.fetchall()]
 
-    async def follow(self, listener: Listener) -> None:
+    async def keep_up(self) -> None:
         while True:
             await asyncio.sleep(_WAL_SECONDS)
             await asyncio.to_thread(self._fold_log)

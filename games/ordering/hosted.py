@@ -3,84 +3,128 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
-
-from redis import RedisError
 
 from ..engine import stored
 from ..engine.lifecycle import deserted
 from ..engine.table import Table
 from . import checkpoints, redis_keys
-from .announcements import channel_layer
-from .base import FateUnknown, Listener, Ordering, Snapshot, Unavailable, ends_round, read
+from .announcements import News
+from .base import LEASE_MS, FateUnknown, Ordering, Snapshot, Unavailable, ends_round, read
 from .database import in_database
 from .redis_keys import key_of
 from .redis_line import RedisLine
 
 logger = logging.getLogger(__name__)
 
-LEASE_MS = 5000
 _CHECKPOINT_SECONDS = 1.0
 _CHECKPOINT_BATCH = 500
+_STEP_SECONDS = 0.25  # more than clocks drift apart between two renewals
 
 
 class RedisOrdering(Ordering):
-    def __init__(self, worker: str, url: str) -> None:
+    def __init__(self, worker: str, url: str, tell: Callable[[str, News], None]) -> None:
         super().__init__(worker)
-        self._line = RedisLine(url, redis_keys.SCRIPTS)
-        self._layer = channel_layer(url)
+        self._line, self._tell = RedisLine(url), tell
         self._phase_changed = asyncio.Event()
+        self._skew: int | None = None  # None until the time has been read from Redis
+        self._site: tuple[str, str] | None = None
 
     async def load(self, code: str, at_least: int = 0) -> Snapshot:
+        if self._skew is None:
+            await self.renew_lease()
         while True:
-            seq, state = await self._ask(redis_keys.LOAD, key_of(code), self.worker)
-            if seq and int(seq) >= at_least:
+            seq, state, of_this_era = await self._ask(redis_keys.LOAD, key_of(code), self.worker)
+            if of_this_era and int(seq) >= at_least:
                 return read(int(seq), state)
-            await self._restore(code, seq.decode(), state)
+            await self._restore(code, seq.decode(), state, at_least)
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
         kind = "same" if after.phase is before.phase else "end" if ends_round(before, after) else "phase"
         state = stored.dump(after)
-        won = await self._line.run(redis_keys.COMMIT, key_of(code), code, seq, seq + 1, state, self.worker, kind)
+        workers = await self._line.run(redis_keys.COMMIT, key_of(code), code, seq, seq + 1, state, kind)
+        if workers is None:
+            return False
+        for worker in workers.decode().split():
+            if worker != self.worker:
+                self._tell(worker, ("table", code, seq + 1, state))
         if kind != "same":
             self._phase_changed.set()
-        return bool(won)
+        return True
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
         pairs = " ".join([f"{code} {seq}" for code, seq in known.items()])
         return [code.decode() for code in await self._ask(redis_keys.MOVED_ON, None, pairs)]
 
     async def renew_lease(self) -> frozenset[str]:
-        workers = await self._ask(redis_keys.RENEW, None, self.worker, LEASE_MS)
+        asked = time.monotonic()
+        at, skew, up_since, workers = await self._ask(redis_keys.RENEW, None, self.worker, LEASE_MS)
+        # Redis read its clock at some moment between the question and the answer.
+        offset = min(max(self._offset, at / 1000 - time.monotonic()), at / 1000 - asked)
+        if int(skew) == self._skew and abs(offset - self._offset) > _STEP_SECONDS:
+            # Its machine's clock has been set. The tables' time goes on as it was, for every worker.
+            self._skew = int(skew) + round((self._offset - offset) * 1000)
+            await self._ask(redis_keys.SET_SKEW, None, int(skew), self._skew)
+        else:
+            if self._skew is None:
+                self.up_since, self._renewed_at = 0, at
+            self._offset, self._skew = offset, int(skew)
+        await super().renew_lease()
+        self.up_since = min(max(self.up_since, int(up_since)), self.now())
         return frozenset(worker.decode() for worker in workers)
 
-    async def follow(self, listener: Listener) -> None:
-        await asyncio.gather(self._listen(listener), self._keep_checkpoints())
-
-    async def nudge(self, code: str) -> None:
-        await self._ask(redis_keys.NUDGE, key_of(code), code, self.worker)
-
-    async def release(self, code: str) -> None:
-        await self._ask(redis_keys.RELEASE, key_of(code), self.worker)
-
-    async def close(self) -> None:
-        with suppress(Unavailable):
-            await self._ask(redis_keys.RENEW, None, self.worker, 0)
-            await self.checkpoint(early_ms=500)
-        self._line.close()
-        await self._layer.flush()
+    async def keep_up(self) -> None:
+        """Checkpoints, once a second. A change of phase does not wait, unless a batch was just written."""
+        while True:
+            next_at = time.monotonic() + _CHECKPOINT_SECONDS
+            self._phase_changed.clear()
+            quiet = False
+            with suppress(Unavailable):
+                quiet = not await self.checkpoint()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(next_at - time.monotonic()):
+                    await (self._phase_changed if quiet else asyncio.Event()).wait()
 
     async def checkpoint(self, early_ms: int = 0) -> int:
-        written = 0
-        while claimed := await self._ask(redis_keys.CLAIM_DIRTY, None, _CHECKPOINT_BATCH, early_ms):
+        written, site = 0, self._site or await self._claim()
+        while claimed := await self._ask(redis_keys.CLAIM_DIRTY, None, _CHECKPOINT_BATCH, early_ms, *site):
             done = await in_database(checkpoints.write, claimed)
             await self._ask(redis_keys.MARK_CLEAN, None, done)
             written += len(claimed)
             if len(claimed) < _CHECKPOINT_BATCH:
                 break
+        if claimed is None:
+            # Redis has been emptied, or handed to another site.
+            await self._claim()
+            return written + await self.checkpoint(early_ms)
         return written
+
+    async def probe(self) -> None:
+        await self._claim()
+        await self._ask(redis_keys.PROBE, None)
+
+    async def others_at(self, code: str) -> list[str]:
+        return list((await self._ask(redis_keys.OTHERS, key_of(code), self.worker)).decode().split())
+
+    async def release(self, code: str) -> None:
+        await self._ask(redis_keys.RELEASE, key_of(code), self.worker)
+
+    async def close(self) -> None:
+        try:
+            await self._ask(redis_keys.RENEW, None, self.worker, 0)
+            # Early enough to take in tables that were claimed by a checkpoint that never finished.
+            await self.checkpoint(early_ms=2000)
+        except Unavailable as error:
+            logger.warning("The last checkpoint was not written, so keep this Redis for the next start: %s", error)
+        self._line.close()
+
+    async def _claim(self) -> tuple[str, str]:
+        self._site = self._site or await in_database(checkpoints.site)
+        if not await self._ask(redis_keys.CLAIM_SITE, None, *self._site):
+            raise Unavailable("Redis belongs to another site: check REDIS_URL")
+        return self._site
 
     async def _ask(self, script: str, key: str | None, *arguments: str | int) -> Any:
         """For scripts that change no table, so that a lost answer leaves no doubt."""
@@ -89,39 +133,11 @@ class RedisOrdering(Ordering):
         except FateUnknown as error:
             raise Unavailable(*error.args) from None
 
-    async def _restore(self, code: str, seen: str, survivor: bytes) -> None:
-        """Redis has lost the table, or has come back with an older one than has been seen."""
-        seq, state, new_seq = await in_database(checkpoints.begin_epoch, code)
+    async def _restore(self, code: str, seen: str, survivor: bytes, at_least: int) -> None:
+        """Redis lacks the table, or may have an older one than has been seen."""
+        seq, state, new_seq = await in_database(checkpoints.begin_epoch, code, max(at_least, int(seen or 0)))
         if seen and int(seen) > seq:
             state = survivor.decode(errors="replace")
         if table := read(seq, state).table:
             state = stored.dump(deserted(table))
         await self._ask(redis_keys.RESTORE, key_of(code), code, seen, new_seq, state)
-
-    async def _listen(self, listener: Listener) -> None:
-        while True:
-            try:
-                code, seq, state = await self._layer.receive(redis_keys.CHANNEL + self.worker)
-                await listener(code, read(int(seq), state) if seq else None)
-            except Unavailable:
-                continue
-            except (RedisError, OSError):
-                # The layer resubscribes by itself, but only if it has once subscribed.
-                await self._layer.flush()
-                await asyncio.sleep(0.5)
-
-    async def _keep_checkpoints(self) -> None:
-        """Once a second. A change of phase does not wait, unless a batch was written within the second."""
-        failing = False
-        while True:
-            next_at = time.monotonic() + _CHECKPOINT_SECONDS
-            self._phase_changed.clear()
-            try:
-                quiet, failing = not await self.checkpoint(), False
-            except Unavailable as error:
-                if not failing:
-                    logger.warning("Checkpoints are waiting: %s", error)
-                quiet, failing = False, True
-            with suppress(TimeoutError):
-                async with asyncio.timeout(next_at - time.monotonic()):
-                    await (self._phase_changed if quiet else asyncio.Event()).wait()

@@ -2,12 +2,13 @@
 
 import sys
 
-from django.db import OperationalError
+from django.db import DatabaseError, DataError, IntegrityError, ProgrammingError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from ..models import ROOM_DAYS
+from ..ordering.base import Unavailable
 from .visitor import with_key
 
 
@@ -38,12 +39,20 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), OperationalError):
+    error = sys.exception()
+    ours = isinstance(error, DataError | IntegrityError | ProgrammingError)
+    if isinstance(error, DatabaseError | Unavailable) and not ours:
         return unavailable(request)
     return explain(request, 500, _("Something went wrong"), _("The fault is ours. Please try again."))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if reason.startswith(("Origin", "Referer")):
+        text = _(
+            "It came from an address that this site does not know as its own. If you were on this site, the fault is"
+            " in its set-up: its operator should set SPEED_PUBLIC_URL."
+        )
+        return explain(request, 403, _("That could not be accepted"), text)
     text = _(
         "Speed needs cookies to know your seat and your saves. Allow them for this site,"
         " then reload the page that you came from and try again."

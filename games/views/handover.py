@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from .. import handover
-from ..models import Seat
+from ..codes import find_code
 from ..templatetags.speed import absolute
 from .errors import explain
 from .visitor import browser_of, with_key
@@ -15,22 +15,22 @@ from .visitor import browser_of, with_key
 
 @require_POST
 def offer(request: HttpRequest, code: str) -> HttpResponse:
-    seat = Seat.objects.filter(room=code, browser=browser_of(request)).first()
-    if seat is None:
+    token = handover.offer(find_code(code) or "", browser_of(request))
+    if token is None:
         return explain(request, 403, _("You have no seat here"), _("Only a player can move their own seat."))
-    link = absolute(reverse("handover", args=[handover.offer(seat)]), request)
+    link = absolute(reverse("handover", args=[token]), request)
     return render(request, "games/sheets/handover.html", {"link": link, "minutes": handover.MINUTES})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def accept(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link only asks, since a messenger opens it too."""
-    found = handover.find(token)
-    if found and request.method != "POST":
+    found, browser = handover.find(token), browser_of(request)
+    if found and request.method != "POST" and not found.used:
         return with_key(request, render(request, "games/handover.html"))
     try:
-        if room := found and handover.accept(found, browser_of(request)):
-            return with_key(request, redirect(room))
+        if found and (found.seat.browser == browser or (not found.used and handover.accept(found, browser))):
+            return with_key(request, redirect("room", found.seat.room_id))
     except handover.AlreadySeated:
         text = _("This browser holds the other seat in that room. Open the link in a different one.")
         return explain(request, 409, _("You are already at that table"), text)

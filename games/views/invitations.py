@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import find_code
@@ -23,11 +24,13 @@ def invite(request: HttpRequest) -> HttpResponse:
 def new_room(request: HttpRequest) -> HttpResponse:
     if not NEW_ROOMS.take(address_of(request)):
         return errors.too_many(request)
-    return with_key(request, redirect(open_room(browser_of(request))))
+    return with_key(request, redirect(open_room(browser_of(request), language=get_language() or "")))
 
 
 @require_safe
 def share(request: HttpRequest, code: str) -> HttpResponse:
-    link = absolute(reverse("room", args=[code]), request)
+    if find_code(code) != code.lower():
+        return errors.no_room(request)
+    link = absolute(reverse("room", args=[code.lower()]), request)
     only_here = split_domain_port(link.split("/")[2])[0] in ("localhost", "127.0.0.1", "[::1]")
     return render(request, "games/sheets/share.html", {"link": link, "only_here": only_here})

@@ -7,14 +7,6 @@ from django.views.decorators.cache import never_cache
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ..metrics import SiteCollector
-from ..ordering import silent_store
-
-
-@never_cache
-def healthz(request: HttpRequest) -> HttpResponse:
-    if store := silent_store():
-        return HttpResponse(f"{store} does not answer\n", content_type="text/plain", status=503)
-    return HttpResponse("ok\n", content_type="text/plain")
 
 
 @never_cache

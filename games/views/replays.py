@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from math import ceil
 
-from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -30,7 +29,8 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     found = Replay.objects.filter(id=code.lower()).first()
     if found is None and settings.REDIS_URL:
         # A round that has only just ended may still be waiting for its checkpoint.
-        async_to_sync(_checkpoint)()
+        with suppress(Unavailable):
+            current_hall().wait_for(current_hall().ordering.checkpoint())
         found = Replay.objects.filter(id=code.lower()).first()
     if found is None:
         text = _("Replays are kept for %(days)d days. If the round has only just ended, reload this page.")
@@ -74,11 +74,6 @@ def rounds(request: HttpRequest) -> HttpResponse:
         "days": REPLAY_DAYS,
     }
     return render(request, "games/rounds.html", context)
-
-
-async def _checkpoint() -> None:
-    with suppress(Unavailable):
-        await current_hall().ordering.checkpoint()
 
 
 def _name(found: Replay, seat: Seat, own: Seat | None) -> str:

@@ -2,11 +2,13 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
 
 from .. import strangers
 from ..codes import KEY_COOKIE, valid_key
+from ..consumers.hall import current_hall
 from ..engine.table import Mode
 from ..limits import OverLimit
 from . import errors
@@ -23,16 +25,19 @@ def wait(request: HttpRequest) -> HttpResponse:
 def seek(request: HttpRequest) -> HttpResponse:
     if not valid_key(request.COOKIES.get(KEY_COOKIE)):
         return errors.csrf_failure(request)
+    hall = current_hall()
     try:
-        room = strangers.seek(browser_of(request), address_of(request))
+        code, partner = strangers.poll(browser_of(request), address_of(request), hall.wait_for(hall.workers()))
     except OverLimit:
         response = errors.too_many(request)
         response.status_code = HTMX_STOP_POLLING
         return response
-    return HttpResponseClientRedirect(room.get_absolute_url()) if room else HttpResponse(status=204)
+    if partner:
+        hall.publish(f"seeker {partner}")
+    return HttpResponseClientRedirect(reverse("room", args=[code])) if code else HttpResponse(status=204)
 
 
 @require_POST
 def leave(request: HttpRequest) -> HttpResponse:
-    strangers.stop_seeking(browser_of(request))
+    strangers.stop_seeking(browser=browser_of(request))
     return redirect("computer")

@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 from ..codes import find_code
 from ..consumers.hall import current_hall
 from ..deals import today
-from ..engine.commands import Level, SetLevel
+from ..engine.commands import Command, Level, SetLevel
 from ..engine.table import Mode
 from ..limits import OverLimit
-from ..models import REPLAY_DAYS, ROOM_DAYS, Room
-from ..ordering.base import Gone, Unavailable
-from ..ordering.database import in_database
+from ..models import REPLAY_DAYS, ROOM_DAYS, Room, SaveSlot
+from ..ordering.base import Gone
 from ..seating import save_slot
 from . import errors
 from .visitor import address_of, browser_of, with_key
@@ -58,18 +57,22 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_POST
-async def level(request: HttpRequest) -> HttpResponse:
+def level(request: HttpRequest) -> HttpResponse:
     """The same command as on the socket, whose next state shows the change."""
     chosen = request.POST.get("level", "")
     if chosen not in list(Level):
         return HttpResponseBadRequest("level must be easy, medium or hard", content_type="text/plain")
     try:
-        slot = await in_database(save_slot, browser_of(request), address_of(request), Mode.COMPUTER)
-        with current_hall().open(slot.code, Mode.COMPUTER) as live:
-            await live.refresh(slot.seq)
-            await live.submit(0, SetLevel(Level(chosen)))
+        slot = save_slot(browser_of(request), address_of(request), Mode.COMPUTER)
+        current_hall().wait_for(_submit(slot, SetLevel(Level(chosen))))
     except OverLimit:
         return errors.too_many(request)
-    except (Unavailable, Gone):
+    except Gone:
         return errors.unavailable(request)
     return with_key(request, HttpResponse(status=204))
+
+
+async def _submit(slot: SaveSlot, command: Command) -> None:
+    with current_hall().open(slot.code, Mode(slot.mode)) as live:
+        await live.refresh(slot.seq)
+        await live.submit(0, command)

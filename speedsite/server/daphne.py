@@ -13,7 +13,9 @@ from twisted.internet import defer, reactor
 from games.consumers.link import EXTENSION, Link
 from games.limits import MESSAGE_BYTES
 
+from ..pages import GONE
 from .game_protocol import GameProtocol
+from .requests import BoundedFactory
 
 _TICK_SECONDS = 0.5
 
@@ -25,7 +27,7 @@ class SiteServer(Server):  # type: ignore[misc]
         self,
         application: Any,
         listener: socket.socket,
-        started: Callable[[], Coroutine[Any, Any, None]],
+        started: Callable[[], Coroutine[Any, Any, object]],
         stopping: Callable[[], Coroutine[Any, Any, None]],
     ) -> None:
         super().__init__(
@@ -44,6 +46,8 @@ class SiteServer(Server):  # type: ignore[misc]
         if isinstance(protocol, GameProtocol):
             protocol.link = Link(measure=protocol.measure)
             scope["extensions"] = {EXTENSION: protocol.link}
+        else:
+            scope["extensions"] = {GONE: lambda: protocol.channel is None}
         return super().create_application(protocol, scope)
 
     def opened(self, protocol: GameProtocol) -> None:
@@ -62,6 +66,8 @@ class SiteServer(Server):  # type: ignore[misc]
             protocol.say(message["text"])
         elif protocol in self._open:
             protocol.handle_reply(message)
+        elif isinstance(protocol, GameProtocol) and protocol.state == protocol.STATE_CLOSED:
+            pass  # the handshake's timer has dropped it
         else:
             await super().handle_reply(protocol, message)
 
@@ -72,14 +78,16 @@ class SiteServer(Server):  # type: ignore[misc]
         self.ws_factory.protocol = GameProtocol
         # Say why a socket is closed (1009 for an oversized message), and give a slow link time to hear it.
         self.ws_factory.setProtocolOptions(failByDrop=False, closeHandshakeTimeout=3)
-        self._port = _reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
+        self._port = _reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedFactory(self))
         self._opening = asyncio.ensure_future(self._started())
-        self._tick()
+        self._tick(time.monotonic())
 
-    def _tick(self) -> None:
+    def _tick(self, last: float) -> None:
         now = time.monotonic()
         # Just past the next boundary, so that a timer's slack never costs a whole tick.
-        asyncio.get_event_loop().call_later(_TICK_SECONDS - now % _TICK_SECONDS + 0.002, self._tick)
+        asyncio.get_event_loop().call_later(_TICK_SECONDS - now % _TICK_SECONDS + 0.002, self._tick, now)
+        if now - last > 4 * _TICK_SECONDS:
+            return  # the silence was ours: first read what has come meanwhile
         for tick in [tick for tick in self._due if tick * _TICK_SECONDS <= now]:
             for protocol in self._due.pop(tick):
                 if protocol in self._open:
@@ -93,6 +101,7 @@ class SiteServer(Server):  # type: ignore[misc]
         self._port.stopReading()
         everyone = [*self.connections.values(), *self._open.values()]
         for protocol in list(self._open):
+            protocol.link.stopping = True
             protocol.dropConnection(abort=True)
         if running := [task for details in everyone if (task := details.get("application_instance"))]:
             await asyncio.wait(running, timeout=3)

@@ -2,39 +2,63 @@
 
 import time
 
-from games.consumers.link import Link
+from daphne.ws_protocol import WebSocketProtocol
 
-from .shortcut import ShortcutProtocol
+from games.consumers.link import Link
+from games.consumers.messages import Close
+from games.consumers.throttle import Throttle
 
 # Seconds of silence before a ping, and then seconds to answer it.
 PATIENCE_IN_PLAY = (5.0, 2.9)
 PATIENCE_AT_REST = (20.0, 20.0)
 _MOST_QUEUED = 128
 _MOST_UNSENT = 256 * 1024
+_SLICE = 2048
 
 
-class GameProtocol(ShortcutProtocol):
+class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
     heard_at = 0.0
     pinged_at = 0.0  # 0 when no ping is waiting for its pong
     holding = False  # not reading, until the consumer has caught up
+    frame_count = 0  # in the message that is being read
+    deaf = False  # not reading ever again
     link: Link
+    _spare_frames: Throttle | None = None
+
+    def dataReceived(self, data: bytes) -> None:
+        # One read can hold ten thousand frames, so a flood is cut off within it.
+        for start in range(0, len(data), _SLICE):
+            if not self.deaf:
+                super().dataReceived(data[start : start + _SLICE])
 
     def onOpen(self) -> None:
         # Twisted tells a transport's producer when the buffer is full. Until now that was the HTTP channel.
         self.transport.unregisterProducer()
         self.transport.bufferSize = _MOST_UNSENT
         self.transport.registerProducer(self, True)
-        self.take_reads()
         self.heard_at = time.monotonic()
         self._ping(self.heard_at)
         self.server.opened(self)
 
     def onClose(self, wasClean: bool, code: int, reason: str) -> None:
+        if hasattr(self, "link"):
+            self.link.gone = True
         if hasattr(self, "server"):
             self.server.hand_back(self)
-            super().onClose(wasClean, code, reason)
+            super().onClose(wasClean, code or 1000, reason)
+
+    def onMessageFrameBegin(self, length: int) -> None:
+        super().onMessageFrameBegin(length)
+        if self.frame_count or self.state != self.STATE_OPEN:
+            self._spare_frame()
+        self.frame_count += 1
+
+    def onPing(self, payload: bytes) -> None:
+        self._spare_frame()
+        super().onPing(payload)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        self.frame_count = 0
         if self.state != self.STATE_OPEN:
             return
         self.heard_at = time.monotonic()
@@ -51,6 +75,9 @@ class GameProtocol(ShortcutProtocol):
             # Quick to fall and slow to rise: one late pong is a busy phone, not a slow link.
             self.link.round_trip = min(sample, (3 * known + sample) / 4) if known else sample
             self.pinged_at = 0.0
+            self.link.measured()
+        else:
+            self._spare_frame()
 
     def measure(self) -> None:
         if self.state == self.STATE_OPEN and not self.pinged_at:
@@ -74,7 +101,7 @@ class GameProtocol(ShortcutProtocol):
     def say(self, text: str) -> None:
         # On a closing socket Daphne would raise, and in the task of whichever player made the move.
         if self.state == self.STATE_OPEN:
-            self.send_text(text)
+            self.sendMessage(text.encode())
         if self.holding and self.application_queue.empty():
             self._read_on()
 
@@ -99,9 +126,18 @@ class GameProtocol(ShortcutProtocol):
 
     def _ping(self, now: float) -> None:
         self.pinged_at = now
-        self.send_ping()
+        self.sendPing()
+
+    def _spare_frame(self) -> None:
+        """One that is no command, and so meets no other limit."""
+        now = time.monotonic()
+        self._spare_frames = self._spare_frames or Throttle(now)
+        if not self._spare_frames.allows(now) and self._spare_frames.flooding and not self.deaf:
+            self.serverClose(int(Close.TOO_MUCH))
+            self.deaf = True
+            self.transport.pauseProducing()
 
     def _read_on(self) -> None:
-        if self.holding:
+        if self.holding and not self.deaf:
             self.holding, self.heard_at = False, time.monotonic()
             self.transport.resumeProducing()

@@ -2,17 +2,22 @@
 
 import errno
 import socket
+import time
 from contextlib import suppress
 
 from django.core.management import CommandError
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, tries: int = 10) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=host == "::")
+        listener = socket.create_server((host, port), family=family, backlog=4096, dualstack_ipv6=host == "::")
     except (OSError, OverflowError, ValueError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
+            if tries:
+                # The workers of a server that was just killed may not have ended yet.
+                time.sleep(0.1)
+                return listen(host, port, tries - 1)
             raise CommandError(
                 f"Port {port} is already in use. Stop the program that has it, or choose another:"
                 f" `speedsite serve --port {port + 1}`, or `make run PORT={port + 1}`."

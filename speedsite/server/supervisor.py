@@ -1,4 +1,4 @@
-"""Several workers on one listening socket."""
+"""Workers on one listening socket, each replaced if it dies."""
 
 import logging
 import signal
@@ -24,7 +24,7 @@ def supervise(listener: socket.socket, workers: int) -> None:
         return subprocess.Popen(command, pass_fds=[listener.fileno()], stdin=subprocess.PIPE)
 
     running = [start() for _ in range(workers)]
-    while not stopping.wait(0.5):
+    while not stopping.wait(0.2):
         for index, worker in enumerate(running):
             if worker.poll() is not None:
                 logger.warning("Worker %d ended with status %d; starting another", worker.pid, worker.returncode)

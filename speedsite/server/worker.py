@@ -18,15 +18,7 @@ def run(listener: socket.socket) -> None:
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
     # Keep this order: the application loads Django's apps, which the rest need.
     from speedsite.asgi import application  # isort: skip
-    from games.consumers.hall import current_hall
-
     from .daphne import SiteServer
-
-    async def open_hall() -> None:
-        current_hall()
-
-    async def close_hall() -> None:
-        await current_hall().close()
 
     with suppress(ValueError, OSError):
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -35,14 +27,15 @@ def run(listener: socket.socket) -> None:
     gc.freeze()
     # A page or a checkpoint on another thread must not keep a move waiting for the usual 5 ms.
     sys.setswitchinterval(0.0003)
-    SiteServer(application, listener, open_hall, close_hall).run()
+    SiteServer(application, listener, application.start, application.stop).run()
 
 
-def _stop_with_supervisor() -> None:
+def _end_with_supervisor() -> None:
+    """It was killed. Nothing is lost by following at once, and the next start needs the port."""
     os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)
+    os.kill(os.getpid(), signal.SIGKILL)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    threading.Thread(target=_end_with_supervisor, daemon=True).start()
     run(socket.socket(fileno=int(sys.argv[1])))

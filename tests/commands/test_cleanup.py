@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from games import cleanup
 from games.cleanup import clean_up
-from games.consumers.admission import Visitor, admit
+from games.consumers.admission import see_out
 from games.engine.table import Mode
 from games.models import Replay, Room, SaveSlot, Seat, StoredTable, Worker
 from games.seating import open_room, save_slot
-from tests.clients import Game, Person, sql
+from tests.clients import Game, Person, admitted, sql
 from tests.harness.servers import Site, wait_for
 
 MINUTE = timedelta(minutes=1)
@@ -40,7 +40,8 @@ def test_save_slots_last_as_long_as_the_cookie_if_they_were_played(db, played, d
 
 def test_a_visit_renews_both_saves(db):
     other = idle(save_slot("a", "", Mode.LOCAL), timedelta(days=401), played=True)
-    admit(Visitor("worker", "worker.1", "a", "", Mode.COMPUTER))
+    admitted(1, "a", Mode.COMPUTER)
+    see_out(["worker.1"], ["a"])
     clean_up()
     assert other in SaveSlot.objects.all()
 
@@ -55,11 +56,12 @@ def test_replays_go_after_ninety_days(db):
 def test_activity_is_a_players_connection_and_not_a_get_or_a_watcher(db, client):
     room = idle(open_room("a", "b"), timedelta(days=8))
     client.get(room.get_absolute_url())
-    admit(Visitor("worker", "worker.1", "watcher", "", Mode.ONLINE, room.code))
+    admitted(1, "watcher", Mode.ONLINE, room.code)
     assert clean_up(dry_run=True)["room"] == 0
     Worker.objects.update(seen_at=timezone.now() - MINUTE)
     assert clean_up(dry_run=True)["room"] == 1
-    admit(Visitor("worker", "worker.2", "a", "", Mode.ONLINE, room.code))
+    admitted(2, "a", Mode.ONLINE, room.code)
+    see_out(["worker.2"], ["a"])
     assert clean_up()["room"] == 0
 
 

@@ -82,3 +82,8 @@ def test_any_text_is_a_command_or_can_be_refused(text):
     id_, command = parse(text)
     assert command is None or id_ == json.loads(text)["id"]
     assert json.loads(rejected(id_, "bad_message"))["id"] == id_
+
+
+@pytest.mark.parametrize("ignored", ["[" * 65, '\\"' + "{" * 100, [[]] * 100], ids=["text", "escapes", "side by side"])
+def test_many_brackets_that_do_not_nest_are_read(ignored):
+    assert parse(json.dumps({"type": "pause", "id": "a", "x": ignored}))[1] is not None

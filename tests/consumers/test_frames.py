@@ -1,12 +1,10 @@
-"""The short way through Daphne must read and write what the long way would."""
+"""What a network, or a hostile client, can do to a socket's frames."""
 
 import json
 
 import pytest
 from websockets.frames import Frame, Opcode
 
-from games.consumers.link import Link
-from speedsite.server.game_protocol import GameProtocol
 from tests.clients import Person
 
 
@@ -56,27 +54,7 @@ def test_thousands_of_commands_at_once_are_all_answered_in_order(socket):
     assert [socket.receive()["id"] for _ in range(5000)] == [str(number) for number in range(5000)]
 
 
-def test_the_round_trip_falls_at_once_and_rises_slowly(monkeypatch):
-    protocol, measured = GameProtocol(), []
-    protocol.link = Link()
-    for sample in (0.3, 0.7, 0.1):
-        protocol.pinged_at = 100
-        monkeypatch.setattr("speedsite.server.game_protocol.time.monotonic", lambda sample=sample: 100 + sample)
-        protocol.onPong(b"")
-        measured.append(protocol.link.round_trip)
-    monkeypatch.undo()
-    assert measured == pytest.approx([0.3, 0.4, 0.1])
-
-
-def test_a_ping_for_measuring_is_sent_once_and_does_not_shorten_the_patience(monkeypatch):
-    protocol, done = GameProtocol(), []
-    protocol.link, protocol.state, protocol.heard_at = Link(in_play=True), protocol.STATE_OPEN, 100
-    protocol.send_ping, protocol.dropConnection = lambda: done.append("ping"), lambda abort: done.append("drop")
-    with monkeypatch.context() as patch:
-        patch.setattr("speedsite.server.game_protocol.time.monotonic", lambda: 100.1)
-        protocol.measure()
-        protocol.measure()
-    assert protocol.check_silence(107.8) == pytest.approx(107.9)
-    assert done == ["ping"]
-    protocol.check_silence(108)
-    assert done == ["ping", "drop"]
+@pytest.mark.parametrize("opcode", [Opcode.PING, Opcode.PONG, Opcode.CONT])
+def test_a_flood_of_frames_that_are_no_commands_is_cut_off(socket, opcode):
+    socket.ws.socket.sendall(frame(b"{", fin=False) + frame(b"", opcode, fin=opcode is not Opcode.CONT) * 5000)
+    assert socket.closed_with() == 4429

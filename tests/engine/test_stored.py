@@ -14,7 +14,7 @@ def test_a_table_stored_in_format_1_opens_whole():
     table = stored.load(text)
     assert (table.phase, table.flips, table.sitters[1].tenancy) == (Phase.PLAYING, 6, 2)
     assert list(record.steps(table.record))[-1].position == table.position
-    assert stored.dump(table) == text
+    assert stored.load(stored.dump(table)) == table
 
 
 @pytest.mark.parametrize("state", ["", "null", b"\xff", STATE[:-9], STATE.replace('"7H"', '"7C"'), '{"format":1}'])
@@ -24,4 +24,4 @@ def test_damage_is_recognised(state):
 
 def test_a_later_format_is_not_taken_for_damage():
     with pytest.raises(stored.NewerFormat):
-        stored.load('{"format": 2, "table": "something new"}')
+        stored.load('{"format": 99, "table": "something new"}')

@@ -9,8 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from random import SystemRandom
@@ -86,8 +86,23 @@ class Server:
             self.kill()
 
     def kill(self) -> None:
-        self.process.kill()
+        self.signal(signal.SIGKILL)
         self.process.wait()
+
+    def signal(self, number: int) -> None:
+        """To the process and its children."""
+        if self.process.poll() is None:
+            for process in (*self.children(), psutil.Process(self.process.pid)):
+                with suppress(psutil.NoSuchProcess):
+                    process.send_signal(number)
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        self.signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.signal(signal.SIGCONT)
 
     def children(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children(recursive=True)
@@ -106,9 +121,9 @@ class Server:
 
 
 class Redis(Server):
-    def __init__(self, fsync: str | None = "always") -> None:
+    def __init__(self, *arguments: str, fsync: str | None = "always") -> None:
         super().__init__()
-        self.keeping = ["--save", "", *(["--appendonly", "yes", "--appendfsync", fsync] if fsync else [])]
+        self.keeping = ["--save", "", *(["--appendonly", "yes", "--appendfsync", fsync] if fsync else []), *arguments]
 
     @property
     def url(self) -> str:

@@ -89,7 +89,7 @@ def test_a_worker_that_dies_is_replaced_and_sigterm_stops_them_all(keep, redis):
 def test_workers_do_not_outlive_a_killed_supervisor(keep, redis):
     site = keep(Site("--workers", "2", REDIS_URL=redis.url.removesuffix("0") + "4"))
     workers = site.children()
-    site.kill()
+    site.process.kill()
 
     def ended(worker):
         try:

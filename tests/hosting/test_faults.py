@@ -1,11 +1,9 @@
 """Real processes are killed, frozen and cut off while games are under way."""
 
-import signal
 import socket as sockets
 import time
 from contextlib import suppress
 
-import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -73,11 +71,15 @@ def test_a_silent_connection_pauses_the_round(keep, sites):
     assert not game.sockets[1].until(phase="paused", seconds=10)["players"][0]["connected"]
 
 
-def test_sockets_that_only_answer_pings_stay_open_for_a_minute(site, hosted_pair):
+def test_sockets_that_only_answer_pings_outlast_one_that_does_not(keep, site, hosted_pair):
     games = [Game((site, site)), Game(hosted_pair)]
     resting = Person(site).sit("/local/")
-    with pytest.raises(TimeoutError):
-        resting.receive(seconds=61)
+    link, witness = keep(PoorLink(site.port)), Person(site)
+    path = witness.open_room()
+    watching, _ = witness.sit(path), Person(site).sit(path, link)
+    watching.until(lambda state: state["players"][1]["connected"])
+    link.hold()
+    watching.until(lambda state: not state["players"][1]["connected"], seconds=60)
     assert resting.ask("ping")["type"] == "pong"
     for game in games:
         assert [socket.ask("ready")["phase"] for socket in game] == ["playing", "playing"]
@@ -126,11 +128,8 @@ def test_a_move_whose_fate_is_unknown_closes_the_socket_and_is_not_made_twice(ke
 
 def test_a_frozen_worker_that_thaws_takes_its_players_back_to_their_seats(hosted):
     game = under_way(hosted.sites)
-    hosted.sites[0].process.send_signal(signal.SIGSTOP)
-    try:
+    with hosted.sites[0].frozen():
         game.sockets[1].until(phase="paused", seconds=10)
-    finally:
-        hosted.sites[0].process.send_signal(signal.SIGCONT)
     game.sockets[0].until(phase="paused")
     assert plays_to_the_end(game)
 
@@ -166,7 +165,7 @@ def test_a_client_that_stops_reading_is_dropped_and_other_tables_play_on(keep):
     raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 2048)
     raw.connect(("127.0.0.1", site.port))
     deaf = Person(site).sit("/local/", sock=raw, max_queue=1)
-    server = psutil.Process(site.process.pid)
+    [server] = site.children()
     memory, deadline = server.memory_info().rss, time.monotonic() + 60
     with suppress(ConnectionClosed):
         while time.monotonic() < deadline:

@@ -1,16 +1,16 @@
 from contextlib import suppress
+from itertools import count
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from games import limits
 from games.codes import digest
-from games.consumers.admission import Visitor, admit
 from games.engine.table import Mode
 from games.limits import OverLimit, address_key
 from games.models import Quota
 from games.seating import open_room
-from tests.clients import Person
+from tests.clients import Person, admitted
 from tests.harness.servers import Site
 
 
@@ -52,8 +52,11 @@ def test_an_ipv6_subscriber_is_one_address():
     assert address_key("::ffff:198.51.100.7") == address_key("198.51.100.7")
 
 
+_connections = count()
+
+
 def visit(number, mode=Mode.LOCAL, address="school", **more):
-    return admit(Visitor("worker", f"worker.{number}", digest(str(number)), address, mode, **more))
+    return admitted(next(_connections), digest(str(number)), mode, address=address, **more)
 
 
 def test_a_school_of_a_thousand_can_play_behind_one_address(db):
@@ -62,6 +65,8 @@ def test_a_school_of_a_thousand_can_play_behind_one_address(db):
     with pytest.raises(OverLimit):
         visit(-1)
     assert visit(-1, address="elsewhere").seat == 0
+    # After a crash, each takes the place of their own dead socket.
+    assert [visit(number).seat for number in range(20)] == [0] * 20
 
 
 def test_watchers_are_bounded_and_never_keep_a_player_out(db):

@@ -33,8 +33,10 @@ async def pair(request, redis, settings):
     if request.param == "redis":
         # A database of its own, away from the sites of other tests.
         settings.REDIS_URL = redis.url.removesuffix("0") + "1"
+        with redis.client().from_url(settings.REDIS_URL) as client:
+            client.flushdb()
     kinds = {"sqlite": SqliteOrdering, "database": DatabaseOrdering}
-    make = kinds.get(request.param, lambda worker: RedisOrdering(worker, settings.REDIS_URL))
+    make = kinds.get(request.param, lambda worker: RedisOrdering(worker, settings.REDIS_URL, lambda *news: None))
     orderings = make("one"), make("two")
     yield orderings
     for ordering in orderings:

@@ -5,11 +5,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from games.consumers.admission import Visitor, admit
 from games.engine.table import Mode
 from games.models import Room, StoredTable
 from games.seating import open_room
-from tests.clients import Game, Person
+from tests.clients import Game, Person, admitted
 
 ROOMS = "/admin/games/room/"
 
@@ -18,7 +17,7 @@ ROOMS = "/admin/games/room/"
 def rooms(db):
     busy, old = open_room("first-hash", "second-hash"), open_room("first-hash")
     for number, browser in enumerate(["second-hash", "watcher"]):
-        admit(Visitor("worker", f"worker.{number}", browser, "", Mode.ONLINE, busy.code))
+        admitted(number, browser, Mode.ONLINE, busy.code)
     StoredTable.objects.update(last_active=timezone.now() - timedelta(days=8))
     return busy, old
 
@@ -71,9 +70,6 @@ def test_there_is_no_default_account_and_sign_ins_are_throttled(client, db):
 
 
 def test_deleting_a_room_in_use_tells_its_players(sites):
-    make = "from django.contrib.auth.models import User; User.objects.create_superuser('operator', password='right')"
-    sites[0].run("shell", "-c", make)
-    game, operator = Game(sites), Person(sites[0])
-    operator.post("/admin/login/", username="operator", password="right")
+    game, operator = Game(sites), Person(sites[0]).signed_in()
     assert operator.post(f"{ROOMS}{game.code}/delete/", post="yes").status_code == 302
     assert [socket.closed_with() for socket in game] == [4404, 4404]

@@ -8,22 +8,22 @@ from django.utils import timezone
 
 from games import handover
 from games.deals import today
-from games.models import Handover, Seeker
+from games.models import Handover, Seat, Seeker
 from games.seating import open_room
-from games.strangers import seek, stop_seeking
+from games.strangers import poll, stop_seeking
 from tests.clients import Game, Person, cards_of, make_moves, start
 from tests.harness.servers import wait_for
 
 
 def polls(*browsers):
-    return [seek(browser, "") for browser in browsers]
+    return [poll(browser, "", [])[0] for browser in browsers]
 
 
 def test_two_who_are_waiting_get_one_room(db):
     *waiting, first, second = polls("a", "b", "a", "b", "a")
     assert waiting == [None] * 3
     assert first == second
-    assert [seat.browser for seat in first.seats.order_by("number")] == ["a", "b"]
+    assert [seat.browser for seat in Seat.objects.filter(room=first).order_by("number")] == ["a", "b"]
     assert not Seeker.objects.exists()
 
 
@@ -37,7 +37,7 @@ def test_nobody_is_paired_with_someone_who_has_left(db):
     polls("goodbye")
     Seeker.objects.filter(browser="a").delete()
     polls("a", "goodbye")
-    stop_seeking("goodbye")
+    stop_seeking(browser="goodbye")
     assert polls("a") == [None]
 
 
@@ -81,12 +81,13 @@ def test_a_seat_moves_only_on_confirmation_and_only_once(sites):
     assert cards_of(phone.sit(game.path).state) == cards_of(game.sockets[1].state)
     assert game.sockets[1].closed_with() == 4409
     assert game.rejoin(1).state["seat"] is None
-    assert latecomer.post(link).status_code == 404
+    assert latecomer.post(link).status_code == latecomer.get(link).status_code == 404
+    assert phone.post(link).headers["Location"] == game.path
 
 
 def test_a_handover_link_lapses_and_a_new_one_ends_the_old(db):
     seat = open_room("a").seats.get()
-    old, new = handover.offer(seat), handover.offer(seat)
+    old, new = handover.offer(seat.room_id, "a"), handover.offer(seat.room_id, "a")
     assert (handover.find(old), handover.find(new.upper() + ".").seat) == (None, seat)
     assert Handover.objects.get().expires_at < timezone.now() + timedelta(minutes=10)
     Handover.objects.update(expires_at=timezone.now())

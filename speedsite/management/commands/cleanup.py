@@ -2,9 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.template.defaultfilters import pluralize
 
-from games.cleanup import clean_up
+from games.cleanup import clean_up, counted
 from games.models import ROOM_DAYS
 from speedsite import schema
 
@@ -19,7 +18,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, older_than: float, dry_run: bool, **options: Any) -> None:
         if not 0 <= older_than <= 36500:
             raise CommandError("--older-than must be a number of days from 0 to 36500.")
-        schema.migrate()
+        if dry_run:
+            schema.require_current()
+        else:
+            schema.migrate()
         for name, count in clean_up(older_than, dry_run).items():
             if count or name == "room":
-                self.stdout.write(f"{'Would delete' if dry_run else 'Deleted'} {count} {name}{pluralize(count)}.")
+                self.stdout.write(f"{'Would delete' if dry_run else 'Deleted'} {counted(count, name)}.")

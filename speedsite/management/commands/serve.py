@@ -1,13 +1,13 @@
 from argparse import ArgumentParser
+from socket import socket
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from games.ordering import silent_store
-from speedsite import schema, static_files
-from speedsite.server import listening, supervisor, worker
+from speedsite import schema, set_up, static_files
+from speedsite.server import listening, supervisor
 
 
 class Command(BaseCommand):
@@ -27,11 +27,19 @@ class Command(BaseCommand):
                 "--workers above 1 needs Redis, which puts the moves of several processes in one order."
                 " Set REDIS_URL, or run one worker."
             )
+        set_up.check_files()
         listener = listening.listen(host, port)
+        with set_up.hold_database(not settings.REDIS_URL, set_up.ANOTHER_SERVER):
+            self._serve(listener, workers)
+
+    def _serve(self, listener: socket, workers: int) -> None:
         schema.migrate()
-        if silent_store():
-            raise CommandError("Redis does not answer. Start it, or check REDIS_URL.")
+        set_up.check_other_servers()
+        if settings.REDIS_URL:
+            set_up.check_redis()
         connection.close()
+        if connection.vendor == "postgresql":
+            connection.close_pool()  # type: ignore[attr-defined]
         with schema.one_at_a_time():
             static_files.collect()
         here, *nearby = listening.addresses(listener)
@@ -41,7 +49,4 @@ class Command(BaseCommand):
         elif nearby:
             self.stdout.write(f"On a phone on the same network, open {nearby[0]}")
         self.stdout.flush()
-        if workers == 1:
-            worker.run(listener)
-        else:
-            supervisor.supervise(listener, workers)
+        supervisor.supervise(listener, workers)

@@ -1,0 +1,140 @@
+"""Sockets that wait: for a stranger, or for a friend to come. They cost nothing until there is news."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+
+from django.conf import settings
+
+from .. import friends, strangers
+from ..engine.commands import Refusal
+from ..limits import SOCKETS_PER_ADDRESS, OverLimit
+from ..ordering.base import Unavailable
+from ..ordering.database import in_database
+from . import messages
+from .hall import Hall
+from .messages import Close
+from .socket import SiteSocket
+
+_by_address: Counter[str] = Counter()
+
+
+class WaitingSocket(SiteSocket):
+    _told = ""
+
+    @contextmanager
+    def counted(self) -> Iterator[None]:
+        if settings.SPEED_RATE_LIMITS and _by_address[self.address] >= SOCKETS_PER_ADDRESS:
+            raise OverLimit
+        _by_address[self.address] += 1
+        try:
+            yield
+        finally:
+            _by_address[self.address] -= 1
+            if not _by_address[self.address]:
+                del _by_address[self.address]
+
+    async def wait(self) -> None:
+        async for id_, _ in self.commands():
+            await self.refuse(id_, Refusal.NOT_ALLOWED)
+
+    async def tell(self, **news: object) -> None:
+        """Unless that is what it was told last."""
+        if (text := messages.encoded(news)) != self._told:
+            self._told = text
+            await self.say(text)
+
+
+class Queue:
+    """The sockets of one kind in this process. All that have news are looked up together."""
+
+    heal_seconds = 2.0  # after that long all are looked up, since news may be lost
+
+    def __init__(self, hall: Hall) -> None:
+        self.hall = hall
+        self.sockets: dict[str, set[WaitingSocket]] = {}  # by topic
+        self._stirred: set[str] = set()
+        self._news = asyncio.Event()
+        hall.every(0.05, self._look)
+        hall.every(self.heal_seconds, self._heal)
+
+    async def look(self, sockets: Collection[WaitingSocket]) -> None:
+        raise NotImplementedError
+
+    async def hold(self, topic: str, socket: WaitingSocket) -> None:
+        """Until the socket closes."""
+        self.sockets.setdefault(topic, set()).add(socket)
+        self.hall.topics[topic] = lambda: self._stir([topic])
+        self._stir([topic])
+        try:
+            await socket.wait()
+        finally:
+            self.sockets[topic].remove(socket)
+            if not self.sockets[topic]:
+                del self.sockets[topic], self.hall.topics[topic]
+
+    def _stir(self, topics: Collection[str]) -> None:
+        if topics:
+            self._stirred.update(topics)
+            self._news.set()
+
+    async def _heal(self) -> None:
+        self._stir(self.sockets)
+
+    async def _look(self) -> None:
+        await self._news.wait()
+        self._news.clear()
+        topics, self._stirred = self._stirred, set()
+        await self.look([socket for topic in topics for socket in self.sockets.get(topic, ())])
+
+
+class _Strangers(Queue):
+    async def look(self, sockets: Collection[WaitingSocket]) -> None:
+        # A socket that has closed keeps its row until its consumer has deleted it.
+        for connection in await in_database(strangers.pair_up, await self.hall.workers()):
+            self.hall.publish(f"seeker {connection}")
+        found = await in_database(strangers.rooms_found, [socket.connection for socket in sockets])
+        for socket in sockets:
+            if socket.connection not in found:
+                await socket.hang_up(Close.SUPERSEDED)
+            elif room := found[socket.connection]:
+                await socket.tell(type="paired", room=f"/r/{room}/")
+            else:
+                await socket.tell(type="waiting")
+
+
+class _Friends(Queue):
+    heal_seconds = 5.0
+
+    async def look(self, sockets: Collection[WaitingSocket]) -> None:
+        found = await in_database(friends.waiting_for, {socket.browser for socket in sockets})
+        for socket in sockets:
+            await socket.tell(type="friends", rooms=[f"/r/{code}/" for code in found.get(socket.browser, ())])
+
+
+_strangers, _friends = cache(_Strangers), cache(_Friends)
+
+
+class StrangerConsumer(WaitingSocket):
+    async def visit(self) -> None:
+        with self.counted():
+            try:
+                await in_database(strangers.line_up, self.browser, self.address, self.connection)
+                await _strangers(self.hall).hold(f"seeker {self.connection}", self)
+            finally:
+                await self._leave()
+
+    async def _leave(self) -> None:
+        """A row that stayed would be paired for as long as this worker lives."""
+        while True:
+            with suppress(Unavailable):
+                return await in_database(strangers.stop_seeking, connection=self.connection)
+            await asyncio.sleep(1)
+
+
+class FriendsConsumer(WaitingSocket):
+    async def visit(self) -> None:
+        with self.counted():
+            await _friends(self.hall).hold(f"friend {self.browser}", self)

@@ -1,0 +1,68 @@
+"""The steps from one phase of a round to another."""
+
+from msgspec.structs import replace
+
+from .commands import Why
+from .computer import pace_of
+from .position import Position, Seat
+from .table import Change, Mode, Outcome, PausedBy, Phase, Sitter, Table, new_table
+
+
+def started(table: Table, now: int) -> Table:
+    phase = Phase.FINISHED if table.position.over else Phase.PLAYING
+    return facing_computer(replace(table, phase=phase, clock_at=now, paused_by=None, last=Change("start")))
+
+
+def facing_computer(table: Table) -> Table:
+    """Start the computer's clock, unless it is only going on, and note the easiest opponent so far."""
+    if table.mode is not Mode.COMPUTER:
+        return table
+    easiest = max(table.easiest or table.opponent, table.opponent, key=pace_of)
+    return replace(table, easiest=easiest, beat=table.beat or table.clock + pace_of(table.opponent))
+
+
+def paused(table: Table, now: int, change: Change, why: Why) -> Table:
+    by = PausedBy(None if why in ("restart", "restored") else change.seat, why)
+    return replace(
+        table,
+        phase=Phase.PAUSED,
+        sitters=unready(table),
+        clock=table.clock_on(now),
+        pauses=table.pauses + 1,
+        paused_by=by,
+        last=change,
+    )
+
+
+def decided(table: Table, now: int, verdict: Outcome, seat: Seat | None = None) -> Table:
+    """The round ends without the last card."""
+    first, second = (replace(sitter, wants_deal=False) for sitter in table.sitters)
+    return replace(
+        table,
+        phase=Phase.FINISHED,
+        sitters=(first, second),
+        clock=table.clock_on(now),
+        clock_at=now,
+        verdict=verdict,
+        last=Change(verdict.ended, seat),
+    )
+
+
+def dealt(table: Table, position: Position, seat: Seat | None) -> Table:
+    first, second = (replace(sitter, ready=False, wants_deal=False) for sitter in table.sitters)
+    return replace(
+        new_table(table.mode, position, table.level, table.day, table.terms),
+        sitters=(first, second),
+        round=table.round + 1,
+        played=table.played,
+        pace_ms=table.pace_ms,
+        last=Change("new_deal", seat),
+    )
+
+
+def unready(table: Table) -> tuple[Sitter, Sitter]:
+    return replace(table.sitters[0], ready=False), replace(table.sitters[1], ready=False)
+
+
+def seated(table: Table, sitters: tuple[Sitter, Sitter], change: Change) -> Table:
+    return table if sitters == table.sitters else replace(table, sitters=sitters, last=change)

@@ -1,0 +1,55 @@
+"""What a server process does by the clock, apart from its tables: the cleanup, its report and its health."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from .. import cleanup
+from ..consumers.hall import open_hall
+from ..limits import Limit
+from ..models import Worker
+from ..ordering.base import Unavailable
+from ..ordering.database import DatabaseThreads, in_database
+from .health import Health
+
+REPORT_SECONDS = 2
+CLEANUPS = Limit("cleanup", 1, timedelta(hours=1), optional=False)
+
+
+class Jobs:
+    """Opens the process's hall, and runs until `close`."""
+
+    def __init__(self) -> None:
+        self.hall = hall = open_hall()
+        self.health = Health(hall)
+        slowly = DatabaseThreads(1, patience=None)
+        hall.every(REPORT_SECONDS, self._report)
+        hall.every(5, self.health.fault)
+        hall.every(300, lambda: slowly(_clean_up_if_due))
+
+    async def close(self) -> None:
+        cleanup.stopping.set()
+        await self.hall.close()
+        with suppress(Unavailable):
+            await in_database(cleanup.retire, Worker.objects.filter(id=self.hall.worker))
+
+    async def _report(self) -> None:
+        hall, counters = self.hall, self.hall.counters
+        counters.tables = len(hall.tables)
+        counters.sockets = sum(len(live.sockets) for live in hall.tables.values())
+        alone_at = "" if settings.REDIS_URL else settings.SPEED_HOME
+        await in_database(Worker(hall.worker, timezone.now(), asdict(counters), alone_at).save)
+        # A worker that was killed leaves rows that say its players are here.
+        alive, recently = await hall.workers(), timezone.now() - timedelta(seconds=3 * REPORT_SECONDS)
+        silent = Worker.objects.exclude(id__in=alive).filter(seen_at__lt=recently).live()
+        await in_database(silent.update, seen_at=recently - timedelta(minutes=1))
+
+
+def _clean_up_if_due() -> None:
+    if CLEANUPS.take():
+        cleanup.logger.info("Cleanup deleted %s", cleanup.in_words(cleanup.clean_up()))
+        if cleanup.stopping.is_set():
+            CLEANUPS.give_back("")

@@ -1,0 +1,3 @@
+"""The pages that search engines may have."""
+
+INDEXED = ("/", "/computer/", "/local/", "/daily/")

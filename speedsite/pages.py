@@ -1,0 +1,77 @@
+"""Django's pages, on a few threads.
+
+Its own ASGI handler starts a thread and a database connection for each request, and hops between the
+loop and that thread twice for each middleware, which is most of the cost of a page.
+"""
+
+import asyncio
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
+
+from .gates import header
+
+GONE = "speed.gone"  # an ASGI extension, which says whether the client has hung up
+
+_THREADS = 12
+_EAGER = 2  # more at once would only take the interpreter from the moves
+_SLOW_SECONDS = 0.1  # a page that takes longer is waiting for something, and makes way
+_LONGEST_WAIT = 3
+_MOST_WAITING = 1000
+_LONGEST_HOST = 260
+_BUSY = "The site is very busy. Try again in a moment.\nСайт перегружен. Попробуйте ещё раз чуть позже.\n"
+
+
+async def answer(send: Any, status: int, text: str) -> None:
+    body = text.encode()
+    headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"cache-control", b"no-store")]
+    headers += [(b"content-length", b"%d" % len(body)), *([(b"retry-after", b"5")] if status == 503 else [])]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
+
+
+class Pages:
+    """Past what it can take, it turns requests away quickly. One whose client has gone is dropped."""
+
+    def __init__(self) -> None:
+        self._django: Any = WSGIMiddleware(get_wsgi_application(), workers=_THREADS)  # type: ignore[arg-type]
+        self._threads, self._eager = asyncio.Semaphore(_THREADS), asyncio.Semaphore(_EAGER)
+        self._waiting = 0
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if len(header(scope, b"host")) > _LONGEST_HOST:
+            await answer(send, 400, "That is not a host's name.\n")
+        elif not await self._take_turn():
+            await answer(send, 503, _BUSY)
+        else:
+            making_way = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._make_way, slow := [False])
+            try:
+                if not scope.get("extensions", {}).get(GONE, lambda: False)():
+                    await self._django(scope, receive, send)
+            finally:
+                making_way.cancel()
+                self._threads.release()
+                if not slow[0]:
+                    self._eager.release()
+
+    def _make_way(self, slow: list[bool]) -> None:
+        slow[0] = True
+        self._eager.release()
+
+    async def _take_turn(self) -> bool:
+        if self._waiting >= _MOST_WAITING:
+            return False
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(_LONGEST_WAIT):
+                await self._eager.acquire()
+                try:
+                    return await self._threads.acquire()
+                except asyncio.CancelledError:
+                    self._eager.release()
+                    raise
+        except TimeoutError:
+            return False
+        finally:
+            self._waiting -= 1

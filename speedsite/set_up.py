@@ -1,0 +1,79 @@
+"""Set-ups that cannot work are refused before the start, each with a sentence that names the cause."""
+
+import fcntl
+import os
+import time
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from redis import RedisError
+
+from games.cleanup import retire
+from games.jobs import REPORT_SECONDS
+from games.models import Worker
+from games.ordering import checkpoints, redis_keys
+
+
+def sqlite_file() -> Path | None:
+    return Path(connection.settings_dict["NAME"]).resolve() if connection.vendor == "sqlite" else None
+
+
+def check_files() -> None:
+    """A command that was once run as another user leaves files that this one cannot change."""
+    paths = [*settings.SPEED_DATA_DIR.iterdir(), *Path(settings.STATIC_ROOT).rglob("*")]
+    if database := sqlite_file():
+        paths += [database.parent, *database.parent.glob(f"{database.name}*")]
+    ours = ("speed.sqlite3", "start.lock", "static")
+    for path in paths:
+        matters = path.parent != settings.SPEED_DATA_DIR or path.name.startswith(ours)
+        if matters and path.exists() and not os.access(path, os.R_OK | os.W_OK):
+            raise CommandError(f"This user may not change {path}. Correct its owner, or check SPEED_DATA_DIR.")
+
+
+def hold_database(alone: bool, otherwise: str) -> IO[str]:
+    """Until the returned file is closed, or the process ends."""
+    database = sqlite_file()
+    lock = Path(f"{database}.lock" if database else settings.SPEED_DATA_DIR / "speed.sqlite3.lock").open("a")  # noqa: SIM115
+    for _ in range(20):
+        try:
+            fcntl.flock(lock, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+            return lock
+        except BlockingIOError:
+            time.sleep(0.05)
+    raise CommandError(otherwise)
+
+
+def check_other_servers() -> None:
+    """A server without Redis must be the database's only one, even if the other is on another machine."""
+    if not settings.REDIS_URL:
+        retire(Worker.objects.filter(alone_at=settings.SPEED_HOME))
+    rivals = Worker.objects.live().exclude(alone_at="") if settings.REDIS_URL else Worker.objects.live()
+    reports = dict(rivals.values_list("id", "seen_at"))
+    deadline = time.monotonic() + REPORT_SECONDS * 1.5
+    while reports and time.monotonic() < deadline:
+        time.sleep(0.2)
+        if any(reports.get(worker) != seen_at for worker, seen_at in rivals.values_list("id", "seen_at")):
+            raise CommandError(ANOTHER_SERVER)
+    retire(Worker.objects.filter(id__in=reports))
+
+
+def check_redis() -> None:
+    try:
+        with redis_keys.client(settings.REDIS_URL) as redis:
+            ours = redis.eval(redis_keys.CLAIM_SITE, 0, *checkpoints.site())
+    except (RedisError, OSError) as error:
+        raise CommandError(f"Cannot use Redis ({error}). Start it, or check REDIS_URL.") from None
+    if not ours:
+        raise CommandError(
+            "This Redis database belongs to another site, and the two would erase each other's moves. Give REDIS_URL"
+            " another database number. Or, to hand it over, stop that site and run `speedsite claim_redis` here."
+        )
+
+
+ANOTHER_SERVER = (
+    "Another server is already running on this database, and their players could never meet."
+    " Stop it, give this one its own SPEED_DATA_DIR or DATABASE_URL, or give both the same REDIS_URL."
+)

@@ -1,0 +1,184 @@
+"""Nothing that a visitor sends stops the other games, or reaches the log."""
+
+import re
+import socket
+import sqlite3
+import time
+from contextlib import ExitStack, closing, suppress
+
+import pytest
+from daphne.http_protocol import WebRequest
+from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
+from twisted.web.http import HTTPChannel
+
+from games.codes import new_key
+from games.limits import BODY_BYTES
+from speedsite.server.daphne import SiteServer
+from speedsite.server.game_protocol import GameProtocol
+from speedsite.server.requests import BoundedChannel, BoundedRequest
+from tests.clients import Game, Person, make_moves, sql
+from tests.harness.servers import Site, wait_for
+
+POST = b"POST /rooms/ HTTP/1.1\r\nHost: x\r\nContent-Type: application/x-www-form-urlencoded\r\n"
+
+
+def opened(site, data=b""):
+    raw = socket.create_connection(("127.0.0.1", site.port), 30)
+    raw.sendall(data)
+    return raw
+
+
+def status(site, data):
+    with opened(site, data) as raw:
+        return int(raw.recv(100).split()[1])
+
+
+def handshake(site):
+    host = f"127.0.0.1:{site.port}"
+    return (
+        f"GET /ws/local/ HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\nCookie: speed_key={new_key()}\r\n"
+        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+        "Sec-WebSocket-Key: c3BlZWQgYmVuY2htYXJrIQ==\r\n\r\n"
+    ).encode()
+
+
+@pytest.mark.parametrize(
+    ("request_", "answer"),
+    [
+        (POST + b"Content-Length: 100000000\r\n\r\n", 413),
+        (POST + b"Content-Length: 100000000\r\nExpect: 100-continue\r\n\r\n", 413),
+        (POST + b"Content-Length: 7000000\r\n\r\n" + b"&" * 7_000_000, 413),
+        (POST + b"Content-Length: " + b"9" * 5000 + b"\r\n\r\n", 413),
+        (POST + b"Transfer-Encoding: chunked\r\n\r\n" + b"1\r\n&\r\n" * 100_000, 413),
+        (POST + b"Transfer-Encoding: chunked\r\n\r\n1\r\n&\r\n0\r\n\r\n", 403),
+        (POST + b"Content-Length: %d\r\n\r\n" % BODY_BYTES + b"&" * BODY_BYTES, 403),
+        (b"GET / HTTP/1.1\r\nHost: x\r\nDaphne-Root-Path: \xff\r\n\r\n", 200),
+        (b"GET /r/aaaaaaaaaaaaaaaa/share/ HTTP/1.1\r\nHost: " + b"x" * 5000 + b"\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nHost: a'; script-src *\r\n\r\n", 400),
+    ],
+    ids=range(10),
+)
+def test_a_request_is_bounded(site, request_, answer):
+    assert status(site, request_) == answer
+
+
+def test_a_request_has_fifteen_seconds_however_it_drips_and_a_socket_has_for_ever(site):
+    game, began = Game((site, site)), time.monotonic()
+    with opened(site, b"GET / HTTP/1.1\r\n") as dripping, opened(site, POST + b"Content-Length: 9\r\n\r\n") as body:
+        dripping.settimeout(1)
+
+        def dropped():
+            with suppress(TimeoutError):
+                dripping.sendall(b"X-Slow: yes\r\n")
+                return dripping.recv(1) == b""
+
+        wait_for(dropped, "the deadline", 25)
+        assert body.recv(1) == b""
+    assert time.monotonic() - began >= 14
+    make_moves(game.sockets)
+    assert game.sockets[0].state["phase"] == "finished"
+
+
+def test_slow_requests_cannot_use_up_the_descriptors(keep):
+    site = Site()
+    command = site.command()
+    site.command = lambda: ["sh", "-c", 'ulimit -n 200 && exec "$@"', "sh", *command]
+    keep(site)
+    with ExitStack() as stack:
+        for _ in range(400):
+            stack.enter_context(opened(site, b"GET / HTTP/1.1\r\n"))
+        assert Game((site, site)).sockets[0].state["phase"] == "playing"
+    assert site.log.count("out of file descriptors") == 1
+
+
+def test_a_stall_with_handshakes_in_hand_ends_nothing(keep):
+    site = keep(Site())
+    game, [worker] = Game((site, site)), site.children()
+    with ExitStack() as stack:
+        for _ in range(200):
+            stack.enter_context(opened(site, handshake(site)))
+        with site.frozen():
+            # The stall is the fault: it must outlast the handshake's five seconds.
+            time.sleep(6)
+        wait_for(site.answers, "the site to thaw")
+    assert site.children() == [worker]
+    make_moves(game.sockets)
+    assert game.sockets[0].state["phase"] == "finished"
+
+
+def test_a_lone_worker_that_dies_is_replaced(keep):
+    site = keep(Site())
+    game = Game((site, site))
+    site.children()[0].kill()
+    state = game.rejoin(0).state
+    assert (state["phase"], state["paused_by"]) == ("paused", {"seat": None, "why": "restart"})
+
+
+ODD = ["a" * 3000, "%00", "%ff%fe", "%0d%0aX:1", "9" * 30, "%25s", "'", "..%2f..", "%D1%85", "-1"]
+PLACES = ["/{}", "/r/{}/", "/r/{}/share/", "/r/{}/handover/", "/move/{}/", "/replay/{}/", "/words/{0}.{0}.js"]
+PLACES += ["/static/{}", "/invite/?room={}", "/rounds/?before={}", "/p/{}/", "/saves/{}/", "/admin/{}/"]
+PLACES += ["/admin/games/room/{}/change/", "/admin/games/room/?q={}", "/admin/games/room/?code={}", "/admin/r/1/{}/"]
+PLACES += ["/admin/auth/user/{}/change/", "/admin/games/room/?p={0}&o={0}", "/admin/games/room/?seq={}"]
+
+
+def test_no_address_gives_500(sites):
+    operator = Person(sites[0]).signed_in()
+    for path in (place.format(odd) for place in PLACES for odd in ODD):
+        assert operator.get(path).status_code < 500, path
+        assert operator.post(path, level="\0", language="\0", next="\0").status_code < 500, path
+
+
+def test_no_code_or_token_reaches_the_log(keep):
+    site = keep(Site())
+    maker = Person(site)
+    path = maker.open_room()
+    link = re.search(r"/move/\w+", maker.post(f"{path}handover/").text)[0]
+    secrets = path.split("/")[2], link.split("/")[2]
+    for address in (path, path.upper(), f"{path}handover/", link, f"/admin/games/room/{secrets[0]}/delete/"):
+        maker.http.post(site.url + address, headers={"Referer": f"https://elsewhere.example{address}"})
+    assert "Forbidden" in site.log
+    sql(site, "ALTER TABLE games_handover RENAME TO elsewhere")
+    assert maker.get(link).status_code == 503
+    assert not any(secret in site.log.lower() for secret in secrets)
+
+
+def test_after_a_reload_while_the_database_is_busy_the_living_socket_has_the_seat(keep):
+    site = keep(Site())
+    person = Person(site)
+    for _ in range(5):
+        path = person.open_room()
+        with closing(sqlite3.connect(site.folder / "data/speed.sqlite3", timeout=10)) as db:
+            db.execute("BEGIN IMMEDIATE")
+            for _ in range(3):
+                person.connect(path).close()
+            living = person.connect(path)
+        living.receive()
+        wait_for(lambda: sql(site, "SELECT count(*) FROM games_connection") == [(1,)], "the others to be seen out")
+        assert living.ask("ready")["players"][0]["connected"]
+        living.close()
+
+
+def test_other_applications_cookies_do_not_cost_a_browser_its_key(site):
+    key = new_key().encode()
+    for cookies in (
+        b"a=\xd1\x85; speed_key=%s",
+        b"a=1, speed_key=%s",
+        b"speed_key=%s\r\nCookie: a=1",
+        b'a="; speed_key=%s',
+    ):
+        with opened(site, b"GET / HTTP/1.0\r\nHost: x\r\nCookie: " + cookies % key + b"\r\n\r\n") as raw:
+            assert key in raw.makefile("rb").read()
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "hooks"),
+    [
+        (SiteServer, Server, "create_application handle_reply kill_all_applications"),
+        (GameProtocol, WebSocketProtocol, "onOpen onClose onMessage onMessageFrameBegin serverClose check_timeouts"),
+        (BoundedChannel, HTTPChannel, "headerReceived allHeadersReceived allContentReceived requestDone"),
+        (BoundedRequest, WebRequest, "process"),
+    ],
+)
+def test_the_libraries_still_have_what_we_override(ours, theirs, hooks):
+    assert all(hook in vars(ours) and hasattr(theirs, hook) for hook in hooks.split())
