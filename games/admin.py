@@ -1,10 +1,14 @@
 """The operator's view of the rooms. It shows no key and no card."""
 
+from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.admin.models import DELETION, LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,11 +16,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path
 from django.utils.timesince import timesince
 
-from .cleanup import delete_rows
+from .cleanup import counted, delete_rows
 from .codes import find_code
 from .engine import stored
 from .limits import SIGN_INS
-from .models import ROOM_DAYS, Connection, Replay, Room, SaveSlot, Worker
+from .models import ROOM_DAYS, Connection, Fact, Party, Replay, Room, SaveSlot, Worker
 from .views.visitor import address_of
 
 
@@ -48,13 +52,32 @@ class ExpiredFilter(admin.SimpleListFilter):
         return queryset.expired() if self.value() == "yes" else queryset
 
 
-@admin.register(Room)
-class RoomAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = fields = readonly_fields = ("code", "age", "last_active", "phase", "seats_taken", "connected")
-    list_filter = [ExpiredFilter]
+class ByCode(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Found by its code or its link, and never added or edited."""
+
     ordering = ["-last_active"]
     search_fields = ["code"]
-    search_help_text = "A room's code, or its link."
+    search_help_text = "A code, or its link."
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        return super().get_search_results(request, queryset, find_code(search_term) or search_term)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+
+@admin.register(Room)
+class RoomAdmin(ByCode):
+    list_display = fields = readonly_fields = ("code", "age", "last_active", "phase", "seats_taken", "connected")
+    list_filter = [ExpiredFilter]
+    actions = ["delete_selected"]
+
+    def view_on_site(self, room: Room) -> str:
+        """An operator who looks must not take the guest's seat."""
+        return f"{room.get_absolute_url()}?watch=1"
 
     @admin.display(ordering="-created_at")
     def age(self, room: Room) -> str:
@@ -72,7 +95,7 @@ class RoomAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def connected(self, room: Room) -> str:
         seats = [connection.seat for connection in room.connections.all()]
-        present = [f"seat {seat}" for seat in (0, 1) if seat in seats]
+        present = [f"Player {seat + 1}" for seat in (0, 1) if seat in seats]
         if watchers := seats.count(None):
             present.append(f"{watchers} watcher{pluralize(watchers)}")
         return ", ".join(present) or "nobody"
@@ -80,23 +103,23 @@ class RoomAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_queryset(self, request: HttpRequest) -> QuerySet[Room]:
         return Room.objects.prefetch_related("seats", Prefetch("connections", Connection.objects.live()))
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        return super().get_search_results(request, queryset, find_code(search_term) or search_term)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Room | None = None) -> bool:
-        return False
+    @admin.action(permissions=["delete"], description="Delete selected rooms")
+    def delete_selected(self, request: HttpRequest, rooms: QuerySet[Room]) -> HttpResponse | None:
+        """Django's own names every room in its form, which no limit on a form's size could allow."""
+        if request.POST.get("post"):
+            self._delete(request, rooms.prefetch_related(None), "room")
+            return None
+        fields = [
+            (name, value) for name, values in request.POST.lists() for value in values if name != "csrfmiddlewaretoken"
+        ]
+        in_use = Connection.objects.live().filter(table__in=rooms.values("pk")).values("table").distinct().count()
+        return self._ask(request, "Delete selected rooms", rooms.count(), fields=fields, in_use=in_use)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         return [f"Room {room.code}, connected: {self.connected(room)}" for room in objs], {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Room) -> None:
         delete_rows(Room.objects.filter(pk=obj.pk))
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Room]) -> None:
-        delete_rows(queryset.prefetch_related(None))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         live = Connection.objects.live()
@@ -107,10 +130,15 @@ class RoomAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "Players": live.filter(seat__isnull=False).count(),
             "Watchers": live.filter(seat=None).count(),
             "Save slots": SaveSlot.objects.count(),
+            "Parties": Party.objects.count(),
             "Replays": Replay.objects.count(),
             "Workers": Worker.objects.live().count(),
         }
-        return super().changelist_view(request, {"totals": totals, "may_delete": self.has_delete_permission(request)})
+        cleanup = Fact.objects.filter(name="cleanup").values_list("value", flat=True).first()
+        context: dict[str, object] = {"totals": totals, "may_delete": self.has_delete_permission(request)}
+        if cleanup:
+            context |= {"cleaned_at": datetime.fromisoformat(cleanup["at"]), "cleaned": cleanup["deleted"]}
+        return super().changelist_view(request, context)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.delete_expired)
@@ -120,8 +148,42 @@ class RoomAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if not self.has_delete_permission(request):
             raise PermissionDenied
         if request.method == "POST":
-            count = delete_rows(Room.objects.expired())
-            self.message_user(request, f"Deleted {count} expired room{pluralize(count)}.")
+            self._delete(request, Room.objects.expired(), "expired room")
             return redirect("admin:games_room_changelist")
-        context = {"title": "Delete expired rooms", "count": Room.objects.expired().count(), "days": ROOM_DAYS}
-        return render(request, "admin/games/room/delete_expired.html", self.admin_site.each_context(request) | context)
+        return self._ask(request, "Delete expired rooms", Room.objects.expired().count(), days=ROOM_DAYS)
+
+    def _ask(self, request: HttpRequest, title: str, count: int, **more: object) -> HttpResponse:
+        context = self.admin_site.each_context(request) | {"title": title, "count": count, **more}
+        return render(request, "admin/games/room/delete_many.html", context)
+
+    def _delete(self, request: HttpRequest, rooms: QuerySet[Room], name: str) -> None:
+        deleted = counted(delete_rows(rooms), name)
+        kind = ContentType.objects.get_for_model(Room)
+        LogEntry.objects.create(user_id=request.user.pk, content_type=kind, object_repr=deleted, action_flag=DELETION)  # type: ignore[misc]
+        self.message_user(request, f"Deleted {deleted}.")
+
+
+@admin.register(Party)
+class PartyAdmin(ByCode):
+    list_display = ("code", "last_active", "people", "stage", "finished")
+    fields = readonly_fields = (*list_display, "names")
+
+    def people(self, party: Party) -> int:
+        return len(party.members.all())
+
+    def names(self, party: Party) -> str:
+        return ", ".join(member.name for member in party.members.all())
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Party]:
+        return Party.objects.prefetch_related("members")
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return [f"Party {party.code}, with its people's names" for party in objs], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Party) -> None:
+        self.delete_queryset(request, Party.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Party]) -> None:
+        with transaction.atomic():
+            list(queryset.order_by("code").select_for_update())
+            queryset.delete()

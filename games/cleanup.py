@@ -3,20 +3,24 @@
 import logging
 import threading
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from .models import (
     REPLAY_DAYS,
     ROOM_DAYS,
+    SAVE_DAYS,
+    Best,
     Connection,
+    DailyFinish,
     Fact,
     Handover,
+    Party,
     Quota,
     Replay,
     Room,
@@ -26,6 +30,7 @@ from .models import (
     Worker,
 )
 from .ordering import forget
+from .replays import progress
 
 logger = logging.getLogger(__name__)
 
@@ -66,6 +71,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
     now = timezone.now()
     expired: dict[str, QuerySet[Any]] = {
         "room": Room.objects.expired(room_days),
+        "party": Party.objects.expired(room_days),
         "save slot": SaveSlot.objects.expired(),
         "replay": Replay.objects.filter(finished_at__lt=now - timedelta(days=REPLAY_DAYS)),
     }
@@ -75,9 +81,24 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
     delete_rows(Handover.objects.filter(expires_at__lt=now))
     delete_rows(Seeker.objects.filter(seen_at__lt=now - timedelta(days=1)))
     retire(Worker.objects.filter(seen_at__lt=now - timedelta(days=1)))
+    # A best outlives its replay, so none goes unread.
+    while progress.read_some(expired["replay"]) and not stopping.wait(0.02):
+        pass
+    if stopping.is_set():
+        return {}
+    _forget_progress(now - timedelta(days=SAVE_DAYS))
     deleted = {name: delete_rows(rows) for name, rows in expired.items()}
     Fact("cleanup", {"at": now.isoformat(), "deleted": in_words(deleted)}).save()
     return deleted
+
+
+def _forget_progress(before: datetime) -> None:
+    """Of browsers that have kept nothing for as long as their cookie lasts."""
+    known = Q()
+    for rows, field in ((SaveSlot, "browser"), (Replay, "first_browser"), (Replay, "second_browser")):
+        known |= Q(Exists(rows.objects.filter(**{field: OuterRef("browser")})))
+    delete_rows(Best.objects.filter(~known, set_at__lt=before))
+    delete_rows(DailyFinish.objects.filter(~known, day__lt=before.date().isoformat()))
 
 
 def retire(workers: QuerySet[Worker]) -> None:

@@ -13,6 +13,7 @@ from .models import Quota
 
 MESSAGE_BYTES = 4096
 BODY_BYTES = 64 * 1024
+SAVE_BYTES = 32 * 1024
 REQUEST_SECONDS = 15
 COMMANDS_PER_SECOND = 30
 COMMAND_BURST = 60
@@ -20,6 +21,7 @@ REACTIONS_PER_SECOND = 0.5
 REACTION_BURST = 3
 SOCKETS_PER_ADDRESS = 1000
 WATCHERS_PER_ROOM = 50
+WATCHERS_PER_MATCH = 100  # a whole party may watch its last
 
 
 class Limit(NamedTuple):
@@ -56,6 +58,8 @@ class OverLimit(Exception):
 
 NEW_ROOMS = Limit("rooms", 120, timedelta(hours=1))
 NEW_SAVES = Limit("saves", 1200, timedelta(hours=1))
+UPLOADS = Limit("uploads", 300, timedelta(hours=1))  # for a browser
+ADDRESS_UPLOADS = Limit("all uploads", 20_000, timedelta(hours=1))
 SEARCHES = Limit("searches", 600, timedelta(hours=1))
 SIGN_INS = Limit("sign-ins", 5, timedelta(minutes=15), optional=False)
 

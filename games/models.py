@@ -74,7 +74,7 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"seat {self.number}"
+        return f"Player {self.number + 1}"
 
 
 class FormerSeat(models.Model):
@@ -169,6 +169,16 @@ class Fact(models.Model):
         return self.name
 
 
+class Asset(models.Model):
+    """A script or a stylesheet of any release, so that in a rolling upgrade every server can answer for it."""
+
+    name = models.CharField(primary_key=True, max_length=200)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Replay(models.Model):
     """A finished round. It outlives its table. Only its two players are ever told its room."""
 
@@ -203,6 +213,36 @@ class Replay(models.Model):
         return reverse("replay", args=[self.id])
 
 
+class Best(models.Model):
+    """A browser's best figure against one kind of opponent. It outlives the replay that it came from."""
+
+    browser = models.CharField(max_length=64)
+    kind = models.CharField(max_length=8)
+    figure = models.CharField(max_length=8)
+    score = models.BigIntegerField(help_text="The lower the better, so a chain's length is negative.")
+    replay = models.CharField(max_length=32)
+    set_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["browser", "kind", "figure"], name="one_best_of_each")]
+
+    def __str__(self) -> str:
+        return f"best {self.figure}, {self.kind}"
+
+
+class DailyFinish(models.Model):
+    """A browser has played a day's deal to its end."""
+
+    browser = models.CharField(max_length=64)
+    day = models.CharField(max_length=10)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["browser", "day"], name="one_finish_a_day")]
+
+    def __str__(self) -> str:
+        return self.day
+
+
 class Seeker(models.Model):
     """A browser that is waiting for a stranger."""
 
@@ -228,3 +268,75 @@ class Handover(models.Model):
 
     def __str__(self) -> str:
         return f"handover of {self.seat}"
+
+
+class PartyQuerySet(models.QuerySet["Party"]):
+    def expired(self, days: float = ROOM_DAYS) -> Self:
+        return self.filter(last_active__lt=timezone.now() - timedelta(days=days))
+
+
+class Party(models.Model):
+    code = models.CharField(primary_key=True, max_length=32, default=new_code, editable=False)
+    host = models.CharField(max_length=64, editable=False)
+    language = models.CharField(max_length=8, editable=False)
+    strict = models.BooleanField(default=True, editable=False)
+    stage = models.PositiveSmallIntegerField(default=0, editable=False)  # 0 until the start
+    finished = models.BooleanField(default=False, editable=False)
+    draw = models.CharField(max_length=32, default=new_code, editable=False)  # seeds the order of the first stage
+    host_seen_at = models.DateTimeField(default=timezone.now, editable=False)
+    last_active = models.DateTimeField("last activity", default=timezone.now, editable=False)
+
+    objects = PartyQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "parties"
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("party", args=[self.code])
+
+
+class Member(models.Model):
+    party = models.ForeignKey(Party, models.CASCADE, related_name="members")
+    browser = models.CharField(max_length=64, db_index=True)
+    name = models.CharField(max_length=64)
+    late = models.BooleanField(default=False, help_text="Came after the start, and plays outside the title.")
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["party", "browser"], name="one_member_per_browser")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Match(models.Model):
+    """Two members and their room, or one member who sits the stage out."""
+
+    party = models.ForeignKey(Party, models.CASCADE, related_name="matches")
+    stage = models.PositiveSmallIntegerField()
+    first = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Member, models.CASCADE, related_name="+", null=True)
+    room = models.CharField(max_length=32, blank=True, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["stage", "first"], name="one_match_a_stage")]
+
+    def __str__(self) -> str:
+        return f"a match of stage {self.stage}"
+
+
+class Result(models.Model):
+    """Written once, by whichever process sees the match end first."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True)
+    winner = models.PositiveSmallIntegerField(help_text="A seat.")
+    how = models.CharField(max_length=12, help_text="As a round ended, or `lot` or `removed`.")
+    margin = models.PositiveSmallIntegerField(default=0)
+    replay = models.CharField(max_length=32, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"the result of {self.match}"

@@ -1,11 +1,16 @@
 """Opening rooms and save slots, and deciding who sits where. A `Seat` row alone says who holds a seat."""
 
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
-from .deals import fresh_table
+from .deals import fresh_table, today
 from .engine import stored
-from .engine.table import Mode, Table
+from .engine.table import Mode, Phase, Table
 from .engine.terms import PLAIN, Terms, between_strangers
 from .limits import NEW_SAVES, OverLimit
 from .models import FormerSeat, Room, SaveSlot, Seat, StoredTable
@@ -49,3 +54,22 @@ def save_slot(browser: str, address: str, mode: Mode, day: str = "") -> SaveSlot
         raise OverLimit
     state = stored.dump(fresh_table(mode, day))
     return SaveSlot.objects.get_or_create(browser=browser, mode=mode, day=day, defaults={"state": state})[0]
+
+
+def renew_saves(browsers: Collection[str]) -> None:
+    """A visit renews the cookie, so the browser's saves are renewed with it."""
+    now = timezone.now()
+    saves = SaveSlot.objects.filter(browser__in=browsers, played=True, day="", last_active__lt=now - timedelta(days=1))
+    if codes := list(saves.values_list("code", flat=True)):
+        with transaction.atomic():
+            StoredTable.objects.filter(code__in=StoredTable.objects.lock(codes)).update(last_active=now)
+
+
+def daily_deal_of(browser: str) -> str:
+    """Today's, unless the browser began yesterday's and has not finished it."""
+    yesterday = (timezone.now() - timedelta(days=1)).date().isoformat()
+    for state in SaveSlot.objects.filter(browser=browser, day=yesterday).values_list("state", flat=True):
+        with suppress(stored.NewerFormat):
+            if (table := stored.load(state)) and table.phase not in (Phase.WAITING, Phase.FINISHED):
+                return yesterday
+    return today()

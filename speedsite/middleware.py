@@ -4,7 +4,9 @@ from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.utils import translation
 
+from games.release import release
 from games.views.public import INDEXED
 
 _POLICY = (
@@ -22,13 +24,15 @@ class SiteMiddleware:
         response = self.get_response(request)
         if not (settings.DEBUG and response.status_code >= 400):
             response.setdefault("Content-Security-Policy", _POLICY.format(host=host))
-        if request.path not in INDEXED and not request.path.startswith(settings.STATIC_URL):
+        if request.path not in INDEXED:
             response.setdefault("X-Robots-Tag", "noindex, nofollow")
+        response["Speed-Release"] = release()
         return response
 
     def process_view(self, request: HttpRequest, *_: object) -> None:
         # The admin panel hands its addresses and forms to the database, and PostgreSQL takes no NUL.
         if request.path.startswith("/admin/"):
+            translation.activate("en")  # half of its words have no Russian
             given = (
                 text for form in (request.GET, request.POST) for name, texts in form.lists() for text in (name, *texts)
             )

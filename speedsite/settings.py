@@ -33,9 +33,9 @@ INSTALLED_APPS = [
     "servestatic",
 ]
 MIDDLEWARE = [
-    "speedsite.middleware.SiteMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "speedsite.middleware.SiteMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

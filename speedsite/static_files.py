@@ -1,19 +1,40 @@
-"""Static files are hashed and compressed into the data folder, whenever they have changed."""
+"""Static files are hashed and compressed into the data folder, once for each release.
 
+Those of other releases stay, since their servers may still be running and their pages still open.
+"""
+
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
+from . import schema
+
 # Parts of our dependencies that no page loads. Compressing them would slow the first start.
 _UNUSED = ["select2", "gis", "ext", "htmax-*", "htmx-4*", "htmx-2.js", "*.d.ts", "tsconfig.json"]
 
 
+@cache
+def _version() -> str:
+    content = sha256()
+    for finder in finders.get_finders():
+        for name, storage in sorted(finder.list(_UNUSED), key=lambda found: found[0]):
+            content.update(name.encode() + Path(storage.path(name)).read_bytes())
+    return content.hexdigest()[:12]
+
+
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self.manifest_name = f"staticfiles.{_version()}.json"
+        super().__init__(*args, **kwargs)
 
     def compress_files(self, paths: set[str]) -> object:
         hashed = set(self.hashed_files.values())
@@ -21,12 +42,18 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
 
 def collect() -> None:
-    content = sha256()
-    for finder in finders.get_finders():
-        for name, storage in sorted(finder.list(_UNUSED), key=lambda found: found[0]):
-            content.update(name.encode() + Path(storage.path(name)).read_bytes())
-    stamp = Path(settings.STATIC_ROOT) / "collected"
-    if not stamp.exists() or stamp.read_text() != content.hexdigest():
-        # Django would skip a changed file whose time is older than its copy's, as after a rollback.
-        call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED, clear=True)
-        stamp.write_text(content.hexdigest())
+    stamp = Path(settings.STATIC_ROOT) / f"collected.{_version()}"
+    with schema.one_at_a_time():
+        if not stamp.exists():
+            call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED)
+            stamp.touch()
+
+
+def share() -> None:
+    """Through the database, with servers of another release on other machines."""
+    asset, root = apps.get_model("games", "Asset"), Path(settings.STATIC_ROOT)
+    # A hashed name has two dots. Those of a release that shared nothing itself are taken along.
+    found = (path for folder in ("css", "js", "worker") for path in (root / folder).rglob("*.*.*"))
+    names = {str(path.relative_to(root)) for path in found if path.suffix in (".css", ".js")}
+    names -= set(asset.objects.values_list("name", flat=True))
+    asset.objects.bulk_create([asset(name, (root / name).read_text()) for name in sorted(names)], ignore_conflicts=True)

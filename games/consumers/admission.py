@@ -5,7 +5,6 @@ Visitors who arrive together are admitted together, in a fixed number of queries
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
@@ -16,11 +15,11 @@ from django.utils import timezone
 from ..deals import today
 from ..engine.position import BOTH, Seat
 from ..engine.table import Mode
-from ..limits import SOCKETS_PER_ADDRESS, WATCHERS_PER_ROOM, OverLimit
+from ..limits import SOCKETS_PER_ADDRESS, WATCHERS_PER_MATCH, WATCHERS_PER_ROOM, OverLimit
 from ..models import Connection, FormerSeat, SaveSlot, StoredTable
 from ..models import Seat as SeatRow
 from ..ordering.base import Gone
-from ..seating import save_slot
+from ..seating import renew_saves, save_slot
 
 
 class Visitor(NamedTuple):
@@ -72,7 +71,7 @@ def admit(visitors: Sequence[Visitor], workers: Collection[str]) -> list[Admissi
             holders[code][number] = Holder(*held)  # type: ignore[arg-type]
         rows: list[Connection] = []
 
-        def place(visitor: Visitor, code: str) -> Seat | None:
+        def place(visitor: Visitor, code: str, paired: bool) -> Seat | None:
             seat = _own_seat(visitor, holders[code])
             if by_address[visitor.address] >= SOCKETS_PER_ADDRESS and settings.SPEED_RATE_LIMITS:
                 # Whoever returns to a seat takes the place of their last socket, which may have died unseen.
@@ -81,7 +80,9 @@ def admit(visitors: Sequence[Visitor], workers: Collection[str]) -> list[Admissi
                 by_address[visitor.address] -= 1
             if seat is None and (seat := _take_seat(visitor, holders[code])) is None:
                 arriving = sum(row.table_id == code and row.seat is None for row in rows)
-                if arriving + alive.filter(table=code, seat=None).count() >= WATCHERS_PER_ROOM:
+                if arriving + alive.filter(table=code, seat=None).count() >= (
+                    WATCHERS_PER_MATCH if paired else WATCHERS_PER_ROOM
+                ):
                     raise OverLimit
             by_address[visitor.address] += 1
             return seat
@@ -90,7 +91,8 @@ def admit(visitors: Sequence[Visitor], workers: Collection[str]) -> list[Admissi
             try:
                 if code not in tables:
                     raise Gone
-                seat, (seq, strangers) = place(visitor, code), tables[code]
+                seq, strangers = tables[code]
+                seat = place(visitor, code, bool(strangers))
             except (Gone, OverLimit) as refusal:
                 answers[visitor] = refusal
                 continue
@@ -113,15 +115,6 @@ def see_out(connections: Collection[str], browsers: Collection[str]) -> None:
         StoredTable.objects.filter(code__in=played_at).update(last_active=timezone.now())
         leaving.delete()
     renew_saves(browsers)
-
-
-def renew_saves(browsers: Collection[str]) -> None:
-    """A visit renews the cookie, so the browser's saves are renewed with it."""
-    now = timezone.now()
-    saves = SaveSlot.objects.filter(browser__in=browsers, played=True, day="", last_active__lt=now - timedelta(days=1))
-    if codes := list(saves.values_list("code", flat=True)):
-        with transaction.atomic():
-            StoredTable.objects.filter(code__in=StoredTable.objects.lock(codes)).update(last_active=now)
 
 
 def _own_seat(visitor: Visitor, holders: list[Holder]) -> Seat | None:

@@ -85,6 +85,12 @@ class LiveTable:
                 await socket.show(self, None)
                 self._keep_time()
 
+    async def watch(self, socket: Socket) -> None:
+        """For something within the server, which needs no admission."""
+        await self.refresh()
+        self.sockets.append(socket)
+        self._keep_time()
+
     async def leave(self, socket: Socket, why: Why) -> None:
         async with self._turn:
             if socket in self.sockets:
@@ -106,6 +112,16 @@ class LiveTable:
             if isinstance(command, FreeSeat) and self.mode is Mode.ONLINE:
                 return await self._free_seat(seat, sender, id_)
             return await self._judge(seat, command, sender, id_)
+
+    async def overwrite(self, table: Table) -> None:
+        """A browser's own copy of its save is the one that counts. A program that sits here stays connected."""
+        async with self._turn:
+            while True:
+                await self._reload()
+                sitter = replace(self.table.sitters[0], browser=table.sitters[0].browser, ready=False)
+                after = replace(table, sitters=(sitter, table.sitters[1]))
+                if await self.house.commit(self, after, after):
+                    return await self._adopt(Snapshot(self.seq + 1, after))
 
     async def settle(self) -> None:
         """Bring the table into line with who is really there, and with the time."""

@@ -50,6 +50,7 @@ class WaitingSocket(SiteSocket):
 class Queue:
     """The sockets of one kind in this process. All that have news are looked up together."""
 
+    rest_seconds = 0.05
     heal_seconds = 2.0  # after that long all are looked up, since news may be lost
 
     def __init__(self, hall: Hall) -> None:
@@ -57,7 +58,7 @@ class Queue:
         self.sockets: dict[str, set[WaitingSocket]] = {}  # by topic
         self._stirred: set[str] = set()
         self._news = asyncio.Event()
-        hall.every(0.05, self._look)
+        hall.every(self.rest_seconds, self._look)
         hall.every(self.heal_seconds, self._heal)
 
     async def look(self, sockets: Collection[WaitingSocket]) -> None:
@@ -66,8 +67,8 @@ class Queue:
     async def hold(self, topic: str, socket: WaitingSocket) -> None:
         """Until the socket closes."""
         self.sockets.setdefault(topic, set()).add(socket)
-        self.hall.topics[topic] = lambda: self._stir([topic])
-        self._stir([topic])
+        self.hall.topics[topic] = lambda: self.stir([topic])
+        self.stir([topic])
         try:
             await socket.wait()
         finally:
@@ -75,13 +76,13 @@ class Queue:
             if not self.sockets[topic]:
                 del self.sockets[topic], self.hall.topics[topic]
 
-    def _stir(self, topics: Collection[str]) -> None:
+    def stir(self, topics: Collection[str]) -> None:
         if topics:
             self._stirred.update(topics)
             self._news.set()
 
     async def _heal(self) -> None:
-        self._stir(self.sockets)
+        self.stir(self.sockets)
 
     async def _look(self) -> None:
         await self._news.wait()

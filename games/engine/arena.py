@@ -1,15 +1,17 @@
-"""Computer players against each other at equal pace, on a simulated clock."""
+"""The computer's levels against each other at equal pace, and against simulated people, on a simulated clock."""
 
 from math import sqrt
 from random import Random
 from typing import NamedTuple
 
+from . import matching
 from .cards import shuffle_with
-from .commands import Command, Flip, Join, Play, Ready
+from .commands import Command, Flip, Join, Level, Play, Ready
 from .computer import Player
 from .lifecycle import Dealer, apply
+from .people import Drummer, Looker, race
 from .position import BOTH, Seat, deal
-from .table import Mode, Phase, Table, new_table
+from .table import Mode, Opponent, Phase, Table, new_table
 from .view import computer_view
 
 _PACE_MS = 1000
@@ -72,3 +74,30 @@ def match(first: Player, second: Player, rounds: int, seed: int) -> Tally:
         winner = table.position.winner
         winners.append(None if winner is None else winner == seat)
     return Tally(winners.count(True), winners.count(False), winners.count(None))
+
+
+def contest(
+    first: Looker | Drummer, second: Looker | Opponent, rounds: int, seed: int, strict: bool
+) -> tuple[Tally, int]:
+    """A simulated person's results, and the number of rounds in which they were frozen."""
+    played = [race(first, second, f"{seed} {number}", strict) for number in range(rounds)]
+    return _tally([each.table for each in played]), sum(each.freezes[0] > 0 for each in played)
+
+
+def matched(person: Looker, evenings: int, seed: int) -> Tally:
+    """A newcomer's results under Match me, from their sixth round to their fifteenth."""
+    tables = []
+    for evening in range(evenings):
+        estimate = matching.Estimate()
+        for number in range(15):
+            opponent = Opponent(Level.MEDIUM, estimate.pace_ms)
+            table = race(person, opponent, f"{seed} {evening} {number}", strict=False).table
+            behind = table.position.cards_left(0) - table.position.cards_left(1)
+            estimate = matching.after_round(estimate, estimate.pace_ms, behind)
+            tables += [table] * (number >= 5)
+    return _tally(tables)
+
+
+def _tally(tables: list[Table]) -> Tally:
+    winners = [table.position.winner for table in tables]
+    return Tally(winners.count(0), winners.count(1), winners.count(None))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from .cards import NEIGHBOURS, Card, Stack
+from .position import BOTH, Pile, with_side
 
 
 def longest_chain(hand: Iterable[Card | None], left: Card, right: Card) -> Stack:
@@ -17,3 +18,15 @@ def longest_chain(hand: Iterable[Card | None], left: Card, right: Card) -> Stack
                 if len(chain) > len(best):
                     best = chain
     return best
+
+
+def longest_line(hand: Iterable[Card | None], tops: tuple[Card, Card]) -> tuple[tuple[Card, Pile], ...]:
+    """A longest chain, with the pile for each card."""
+    cards = [card for card in hand if card]
+    lines = (
+        ((card, pile), *longest_line((rest for rest in cards if rest != card), with_side(tops, pile, card)))
+        for card in cards
+        for pile in BOTH
+        if card in NEIGHBOURS[tops[pile]]
+    )
+    return max(lines, key=len, default=())

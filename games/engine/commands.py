@@ -108,6 +108,10 @@ class Start(Struct, frozen=True):
     """The countdown has run out."""
 
 
+class Forfeit(Struct, frozen=True):
+    """The seat's player has been sent away."""
+
+
 class Tick(Struct, frozen=True):
     """Whatever time has brought: the end of a countdown, or of a clock."""
 
@@ -121,4 +125,4 @@ class Turn(Struct, frozen=True):
 
 
 PlayerCommand: TypeAlias = Ready | Play | Flip | Pause | NewDeal | KeepDeal | SetLevel | SetStrict | Resign | FreeSeat
-Command: TypeAlias = PlayerCommand | Join | Leave | Mend | Start | Tick | Turn
+Command: TypeAlias = PlayerCommand | Join | Leave | Mend | Forfeit | Start | Tick | Turn

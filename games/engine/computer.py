@@ -50,7 +50,8 @@ def hard(view: ComputerView) -> Choice | None:
     if len(options) < 2:
         return next(iter(options), None)
     odds = opponent_odds(view)
-    return max(options, key=lambda choice: score(view, odds, *choice))
+    # Rounded, so that the first of equal choices is taken however the sums were rounded.
+    return max(options, key=lambda choice: round(score(view, odds, *choice), 9))
 
 
 PLAYERS: dict[Level, Player] = {Level.EASY: easy, Level.MEDIUM: medium, Level.HARD: hard}

@@ -31,9 +31,9 @@ WEIGHTS = {
     "late_reach": -1.33,
 }
 
-_PASSED = 0.02  # what is left of a rank's odds when the opponent could have played it, and played nothing
-_ONE_OF_SEVERAL = 0.7  # the same, when they played some other card
-_DRAWN = 0.15  # how much of a doubt goes with each card that they draw
+PASSED = 0.02  # what is left of a rank's odds when the opponent could have played it, and played nothing
+ONE_OF_SEVERAL = 0.7  # the same, when they played some other card
+DRAWN = 0.15  # how much of a doubt goes with each card that they draw
 _AROUND = [frozenset(((rank - 1) % 13, (rank + 1) % 13)) for rank in range(13)]
 
 
@@ -52,13 +52,13 @@ def opponent_odds(view: ComputerView) -> list[float]:
     before = ""
     for move in view.recent:
         if move.kind == "theirs":
-            doubt(move.tops, _ONE_OF_SEVERAL)
-            odds = [odd + (1 - odd) * _DRAWN for odd in odds]
+            doubt(move.tops, ONE_OF_SEVERAL)
+            odds = [odd + (1 - odd) * DRAWN for odd in odds]
         elif move.kind == "flip" or before == "mine":
-            doubt(move.tops, _PASSED)
+            doubt(move.tops, PASSED)
         before = move.kind
     if before == "mine":
-        doubt(view.centre, _PASSED)
+        doubt(view.centre, PASSED)
     return odds
 
 

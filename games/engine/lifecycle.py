@@ -10,6 +10,7 @@ from .cards import Card, Shuffle, Stack
 from .commands import (
     Command,
     Flip,
+    Forfeit,
     FreeSeat,
     Join,
     KeepDeal,
@@ -35,7 +36,7 @@ from .table import BEFORE_PLAY, UNDER_WAY, Change, Mode, Opponent, Outcome, Paus
 from .view import computer_view
 
 DRAW_SHOWN_MS = 3000  # before a table that needs a result is dealt again
-_TIMER_SLACK_MS = 20
+TIMER_SLACK_MS = 20
 
 
 class Dealer(NamedTuple):
@@ -115,6 +116,8 @@ def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Deale
             return _set_strict(table, seat, command.on)
         case Resign():
             return _resign(table, seat, command.round, now)
+        case Forfeit():
+            return table if table.phase is Phase.FINISHED else decided(table, now, Outcome("forfeit", OTHER[seat]))
         case FreeSeat():
             return presence.free_seat(table, seat)
         case Join():
@@ -156,7 +159,7 @@ def _beat(table: Table, mover: Seat, clock: int) -> int:
     pace = pace_of(table.opponent)
     if mover == 1:
         # Counted from when it was due, so lateness does not add up; a long stall is not made good.
-        return max(table.beat, clock - _TIMER_SLACK_MS) + pace
+        return max(table.beat, clock - TIMER_SLACK_MS) + pace
     if table.position.can_play(1) or table.beat > clock:
         return table.beat
     # Its turns have been passing with no card to lay.

@@ -8,6 +8,7 @@
 Text, because it travels with the table through every commit and is read only once the round is over.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,9 @@ from .position import BOTH, Pile, Position, Seat
 from .rules import flip, play
 
 _EMPTY = "--"
+_CARD = "[A2-9TJQK][CDHS]"
+_DEAL = re.compile(f"(?:(?:{_CARD}|--){{5}} ){{2}}(?:(?:{_CARD}){{0,52}} ){{5}}(?:{_CARD}){{0,52}}")
+_MOVE = re.compile(f"([0-9]{{1,12}}) ([01]) (?:({_CARD}) ([01])|flip(?: ((?:{_CARD}){{1,52}}))?)")
 
 
 class Step(NamedTuple):
@@ -61,25 +65,35 @@ def latest_moves(record: str, most: int) -> Iterator[tuple[Seat, Pile | None]]:
 
 
 def steps(record: str) -> Iterator[Step]:
-    """Play the record through the rules. Raises ValueError if they refuse a move."""
+    """Play the record through the rules. Raises a ValueError that names the first fault."""
     dealt, *moves = record.split("\n")
+    if not _DEAL.fullmatch(dealt):
+        raise ValueError("its first line is not a deal")
     stacks = [_cards(text) for text in dealt.split(" ")]
     top, bottom = (tuple(None if card == _EMPTY else card for card in hand) for hand in stacks[:2])
-    position = Position((top, bottom), (stacks[2], stacks[3]), (stacks[4], stacks[5]), (stacks[6], stacks[7]))
-    yield Step(0, position)
-    for move in moves:
-        step = _follow(position, *move.split(" "))
-        position = step.position
-        yield step
+    step = Step(0, Position((top, bottom), (stacks[2], stacks[3]), (stacks[4], stacks[5]), (stacks[6], stacks[7])))
+    yield step
+    for number, move in enumerate(moves, 1):
+        try:
+            yield (step := _follow(step, move))
+        except ValueError as error:
+            raise ValueError(f"move {number} is refused: {error}") from None
 
 
-def _follow(position: Position, at: str, by: str, card: str, detail: str = "") -> Step:
-    seat = BOTH[int(by)]
-    pile = None if card == "flip" else BOTH[int(detail)]
-    after = flip(position, lambda _: _cards(detail)) if pile is None else play(position, seat, card, pile)
+def _follow(step: Step, move: str) -> Step:
+    found, position = _MOVE.fullmatch(move), step.position
+    if not found:
+        raise ValueError("not a move")
+    at, seat, card, refill = int(found[1]), BOTH[int(found[2])], found[3], _cards(found[5] or "")
+    if at < step.at or position.over:
+        raise ValueError("the round was over" if position.over else "its time is before the last one's")
+    if not card and bool(refill) == all(position.reserves):
+        raise ValueError("a flip has a refill exactly when a reserve is empty")
+    pile = BOTH[int(found[4])] if card else None
+    after = play(position, seat, card, pile) if card else flip(position, lambda _: refill)
     if isinstance(after, Refusal):
-        raise ValueError(f"the move at {at} ms is refused: {after}")
-    return Step(int(at), after, seat, None if pile is None else card, pile)
+        raise ValueError(after)
+    return Step(at, after, seat, card, pile)
 
 
 def _cards(text: str) -> Stack:

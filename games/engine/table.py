@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from . import record
 from .cards import Card, Stack
-from .commands import Level, Why
+from .commands import Level, OwnPace, Why
 from .position import Pile, Position, Seat
 from .terms import DAILY, PLAIN, Terms
 
@@ -74,7 +74,7 @@ class Clocks(Struct, frozen=True, gc=False, omit_defaults=True):
 
 class Opponent(Struct, frozen=True, gc=False, omit_defaults=True):
     level: Level
-    pace_ms: int | None = None
+    pace_ms: OwnPace | None = None
 
     @property
     def name(self) -> str:

@@ -63,7 +63,7 @@ class ComputerView(Struct, frozen=True, gc=False):
 
 
 _HIDDEN_HAND = (HIDDEN,) * 5
-_REMEMBERED = 14
+REMEMBERED = 14
 
 
 def view(table: Table, seat: Seat | None, now: int) -> View:
@@ -116,7 +116,7 @@ def _recent(table: Table, seat: Seat) -> tuple[PastMove, ...]:
     """Read off the centre piles, by taking back one move after another."""
     left, right = table.position.centre
     moves = []
-    for by, pile in record.latest_moves(table.record, _REMEMBERED):
+    for by, pile in record.latest_moves(table.record, REMEMBERED):
         left, right = left if pile == 1 else left[:-1], right if pile == 0 else right[:-1]
         moves.append(PastMove("flip" if pile is None else "mine" if by == seat else "theirs", (left[-1], right[-1])))
     return tuple(reversed(moves))

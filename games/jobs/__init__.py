@@ -1,5 +1,6 @@
 """What a server process does by the clock, apart from its tables: the cleanup, its report and its health."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
@@ -13,6 +14,7 @@ from ..limits import Limit
 from ..models import Worker
 from ..ordering.base import Unavailable
 from ..ordering.database import DatabaseThreads, in_database
+from ..replays import progress
 from .health import Health
 
 REPORT_SECONDS = 2
@@ -28,6 +30,7 @@ class Jobs:
         slowly = DatabaseThreads(1, patience=None)
         hall.every(REPORT_SECONDS, self._report)
         hall.every(5, self.health.fault)
+        hall.every(2, lambda: self._coach(slowly))
         hall.every(300, lambda: slowly(_clean_up_if_due))
 
     async def close(self) -> None:
@@ -35,6 +38,13 @@ class Jobs:
         await self.hall.close()
         with suppress(Unavailable):
             await in_database(cleanup.retire, Worker.objects.filter(id=self.hall.worker))
+
+    async def _coach(self, slowly: DatabaseThreads) -> None:
+        """One worker reads the new replays, so that no page has more than its own few to read."""
+        while min(await self.hall.workers()) == self.hall.worker:
+            if not await slowly(progress.read_some):
+                return
+            await asyncio.sleep(0.05)
 
     async def _report(self) -> None:
         hall, counters = self.hall, self.hall.counters

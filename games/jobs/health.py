@@ -44,8 +44,9 @@ class Health:
                 await self._in_database(_write, hall.worker)
                 store = "Redis"
                 await hall.ordering.probe()
-            # A probe can fit where a move does not.
-            fault = hall.failure if hall.ordering.now() - hall.ordering.up_since < _FAILURE_COUNTS_MS else ""
+            # A probe can fit in a file where a move does not, or miss its damaged page.
+            lately = hall.ordering.now() - hall.ordering.up_since < _FAILURE_COUNTS_MS
+            fault = hall.failure if lately and hall.failure.startswith("database") else ""
         except Unavailable as error:
             fault = str(error)
         except TimeoutError:

@@ -1,55 +1,82 @@
 """What a round's record says about how each player played."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ..engine.cards import Card, Stack, fits
-from ..engine.chains import longest_chain
-from ..engine.position import Position, Seat
+from ..engine.cards import Card, fits
+from ..engine.chains import longest_chain, longest_line
+from ..engine.position import OTHER, Pile, Position, Seat
 from ..engine.record import Step
 
+VERSION = 1  # of the figures: raise it when their meaning changes, and stored ones are worked out again
 MOMENTS = 3
+LEAST_WAIT_MS = 1000  # a shorter wait is no fault
+_CLEARLY = 1.15  # times as quick
 
 
 class Figures(NamedTuple):
-    won: bool
-    time_ms: int
     reaction_ms: int | None  # None for a player who laid no card
     longest_chain: int
-    lost_races: int
+    covered: int  # times that the opponent's card left one of the player's without a pile
 
 
-class Moment(NamedTuple):
-    """A card left waiting or, if `chain` is set, a longer chain missed by playing `card`."""
+class Wait(NamedTuple):
+    """From `step`, the card fitted all the while, and the player laid nothing."""
 
     cost_ms: int
-    step: int  # the position in which the chance was there
+    step: int
     card: Card
-    waited_ms: int = 0
-    chain: Stack = ()
+    waited_ms: int
+
+
+class MissedChain(NamedTuple):
+    """At `step` the player laid the card on the pile, where `line` would have laid more."""
+
+    cost_ms: int
+    step: int
+    card: Card
+    pile: Pile
+    line: tuple[tuple[Card, Pile], ...]
+    instead: int  # the longest that their own choice allowed
 
 
 def figures(steps: Sequence[Step], seat: Seat) -> Figures:
     reactions = list(_reactions(steps, seat))
     runs = [len(list(run)) for mine, run in groupby(_is_play(step, seat) for step in steps) if mine]
     return Figures(
-        won=steps[-1].position.winner == seat,
-        time_ms=steps[-1].at,
         reaction_ms=round(median(reactions)) if reactions else None,
         longest_chain=max(runs, default=0),
-        lost_races=sum(_lost_race(before, after, seat) for before, after in pairwise(steps)),
+        covered=sum(_covered(before, after, seat) for before, after in pairwise(steps)),
     )
 
 
-def moments(steps: Sequence[Step], seat: Seat) -> list[Moment]:
-    """The costliest first. A wait costs its excess over the player's usual one, which a lost card costs too."""
+def moments(steps: Sequence[Step], seat: Seat) -> list[Wait | MissedChain]:
+    """The costliest first. A wait costs what it took beyond a brisk one, and a lost card costs a usual wait."""
     waits = list(_waits(steps, seat))
     usual = round(median(wait.waited_ms for wait in waits)) if waits else 0
-    found = [wait._replace(cost_ms=wait.waited_ms - usual * (len(waits) > 1)) for wait in waits]
-    found += _missed_chains(steps, seat, usual)
-    return sorted((moment for moment in found if moment.cost_ms > 0), key=lambda m: -m.cost_ms)[:MOMENTS]
+    brisk = min(usual, LEAST_WAIT_MS)
+    long = [wait._replace(cost_ms=wait.waited_ms - brisk) for wait in waits if wait.waited_ms >= LEAST_WAIT_MS]
+    found: list[Wait | MissedChain] = [*long, *_missed_chains(steps, seat, usual)]
+    return sorted(found, key=lambda moment: -moment.cost_ms)[:MOMENTS]
+
+
+def reason(steps: Sequence[Step], seat: Seat) -> Literal["speed", "missed", "chains", "covered", "cards"]:
+    """What most plainly set the winner apart, in a round that ended with the last card."""
+    won = steps[-1].position.winner == seat
+    winner, loser = (figures(steps, each) for each in ((seat, OTHER[seat]) if won else (OTHER[seat], seat)))
+    if winner.reaction_ms is not None and loser.reaction_ms and winner.reaction_ms * _CLEARLY < loser.reaction_ms:
+        return "speed"
+    if not won and missed_chains(steps, seat):
+        return "missed"
+    if winner.longest_chain > loser.longest_chain:
+        return "chains"
+    return "covered" if loser.covered > winner.covered else "cards"
+
+
+def missed_chains(steps: Sequence[Step], seat: Seat) -> int:
+    return len(list(_missed_chains(steps, seat, 0)))
 
 
 def _is_play(step: Step, seat: Seat) -> bool:
@@ -57,7 +84,8 @@ def _is_play(step: Step, seat: Seat) -> bool:
 
 
 def _playable(position: Position, seat: Seat) -> list[Card]:
-    return [card for card in position.hands[seat] if card and any(fits(card, top) for top in position.tops)]
+    left, right = position.tops
+    return [card for card in position.hands[seat] if card and (fits(card, left) or fits(card, right))]
 
 
 def _reactions(steps: Sequence[Step], seat: Seat) -> Iterator[int]:
@@ -68,30 +96,35 @@ def _reactions(steps: Sequence[Step], seat: Seat) -> Iterator[int]:
         since = {card: since.get(card, step.at) for card in _playable(step.position, seat)}
 
 
-def _lost_race(before: Step, after: Step, seat: Seat) -> bool:
-    """The opponent covered a pile that one of the player's cards needed."""
-    covered = after.card is not None and after.seat != seat
-    return covered and not set(_playable(before.position, seat)) <= set(_playable(after.position, seat))
+def _covered(before: Step, after: Step, seat: Seat) -> bool:
+    theirs = after.card is not None and after.seat != seat
+    return theirs and not set(_playable(before.position, seat)) <= set(_playable(after.position, seat))
 
 
-def _waits(steps: Sequence[Step], seat: Seat) -> Iterator[Moment]:
-    """Each stretch in which the player could have played, up to their play or the loss of the chance."""
-    begun: Moment | None = None
+def _waits(steps: Sequence[Step], seat: Seat) -> Iterator[Wait]:
+    """Between one play of theirs and the next: the card that fitted for longest without a break."""
+    since: dict[Card, int] = {}
+    ended: list[Wait] = []
     for index, step in enumerate(steps):
-        cards = _playable(step.position, seat) if index < len(steps) - 1 else []
-        if begun and (_is_play(step, seat) or not cards):
-            yield begun._replace(waited_ms=step.at - steps[begun.step].at)
-            begun = None
-        if cards and not begun:
-            begun = Moment(0, index, cards[0])
+        acted = _is_play(step, seat) or index == len(steps) - 1
+        fitting = _playable(step.position, seat)
+        for card in [card for card in since if acted or card not in fitting]:
+            begun = since.pop(card)
+            ended.append(Wait(0, begun, card, step.at - steps[begun].at))
+        if acted and ended:
+            yield max(ended, key=lambda wait: (wait.waited_ms, wait.card == step.card))
+            ended = []
+        since = {card: since.get(card, index) for card in fitting}
 
 
-def _missed_chains(steps: Sequence[Step], seat: Seat, card_ms: int) -> Iterator[Moment]:
+def _missed_chains(steps: Sequence[Step], seat: Seat, card_ms: int) -> Iterator[MissedChain]:
     """Judged by the hand and the two tops alone: the player could not see the card that they would draw."""
     for index, (before, after) in enumerate(pairwise(steps)):
-        if after.card and after.seat == seat:
+        if after.card and after.pile is not None and after.seat == seat:
             hand = before.position.hands[seat]
-            best = longest_chain(hand, *before.position.tops)
-            rest = longest_chain((card for card in hand if card != after.card), *after.position.tops)
-            if (lost := len(best) - 1 - len(rest)) > 0:
-                yield Moment(lost * card_ms, index, after.card, chain=best)
+            best = len(longest_chain(hand, *before.position.tops))
+            instead = 1 + len(longest_chain((card for card in hand if card != after.card), *after.position.tops))
+            # Unless the cards that they drew made up for it.
+            if best > instead and best > len(list(takewhile(lambda step: _is_play(step, seat), steps[index + 1 :]))):
+                line = longest_line(hand, before.position.tops)
+                yield MissedChain((best - instead) * card_ms, index, after.card, after.pile, line, instead)

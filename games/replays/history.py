@@ -1,60 +1,83 @@
-"""The rounds that one browser has finished."""
+"""The rounds that one browser has finished, a page at a time, and its bests."""
 
 from typing import NamedTuple
 
 from django.db.models import Q
 
-from ..engine import record
 from ..engine.position import BOTH, Seat
 from ..engine.table import Mode
-from ..models import Replay
-from . import coach
+from ..models import Best, Replay
+from ..models import Seat as SeatRow
+from . import progress, wording
 from .coach import Figures
 
-_MOST = 1000
+PAGE = 30
 
 
 class Played(NamedTuple):
     replay: Replay
-    mine: Figures
-    theirs: Figures
+    seat: Seat
+    room: str  # if the browser still has its seat there
 
     @property
     def personal(self) -> bool:
-        """On one device there is no telling whose figures are whose."""
         return self.replay.mode != Mode.LOCAL
 
+    @property
+    def won(self) -> bool:
+        return self.replay.winner == self.seat
 
-class Bests(NamedTuple):
-    fastest_win: Played | None
-    quickest_reaction: Played | None
-    longest_chain: Played | None
+    @property
+    def reaction_ms(self) -> int | None:
+        return Figures(*self.replay.figures[self.seat]).reaction_ms if self.personal and self.replay.figures else None
+
+    @property
+    def kind(self) -> str:
+        return wording.kinds().get(wording.kind_of(self.replay), "")
+
+    @property
+    def ending(self) -> str:
+        return wording.ending(self.replay)
+
+
+class Shown(NamedTuple):
+    value: int
+    replay: str  # empty once it has expired
 
 
 def seat_of(replay: Replay, browser: str | None) -> Seat | None:
     return next((seat for seat in BOTH if (replay.first_browser, replay.second_browser)[seat] == browser), None)
 
 
-def rounds_of(browser: str) -> list[Played]:
-    """The newest first."""
-    mine = Replay.objects.filter(Q(first_browser=browser) | Q(second_browser=browser))
-    replays = list(mine.order_by("-finished_at")[:_MOST])
-    fresh = [replay for replay in replays if not replay.figures]
-    for replay in fresh:
-        steps = list(record.steps(replay.record))
-        replay.figures = [coach.figures(steps, seat) for seat in BOTH]
-    rounds = []
-    for replay in replays:
-        seat = seat_of(replay, browser) or 0
-        rounds.append(Played(replay, Figures(*replay.figures[seat]), Figures(*replay.figures[1 - seat])))
-    Replay.objects.bulk_update(fresh, ["figures"], batch_size=100)
-    return rounds
+def own_rooms(browser: str, replays: list[Replay]) -> set[str]:
+    seats = SeatRow.objects.filter(browser=browser, room__in={replay.room for replay in replays if replay.room})
+    return set(seats.values_list("room", flat=True))
 
 
-def bests(rounds: list[Played]) -> Bests:
-    own = [each for each in rounds if each.personal and each.mine.reaction_ms is not None]
-    return Bests(
-        min((each for each in own if each.mine.won), key=lambda each: each.mine.time_ms, default=None),
-        min(own, key=lambda each: each.mine.reaction_ms or 0, default=None),
-        max(own, key=lambda each: each.mine.longest_chain, default=None),
-    )
+def rounds_of(browser: str, before: Replay | None = None) -> tuple[list[Played], bool]:
+    """The newest first, and whether there are more."""
+    older = Replay.objects.order_by("-finished_at", "-id")
+    if before:
+        older = older.filter(~Q(finished_at=before.finished_at, id__gte=before.id), finished_at__lte=before.finished_at)
+    # One query for each seat, so that each reads only the top of its index.
+    found = [*older.filter(first_browser=browser)[: PAGE + 1], *older.filter(second_browser=browser)[: PAGE + 1]]
+    replays = sorted(found, key=lambda replay: (replay.finished_at, replay.id), reverse=True)[:PAGE]
+    progress.read(replays)
+    rooms = own_rooms(browser, replays)
+    rounds = [Played(each, seat_of(each, browser) or 0, each.room if each.room in rooms else "") for each in replays]
+    return rounds, len(found) > PAGE
+
+
+def bests(browser: str) -> dict[str, dict[str, Shown]]:
+    """By the kind of opponent's name, and then by figure."""
+    rows = list(Best.objects.filter(browser=browser))
+    kept = set(Replay.objects.filter(id__in=[row.replay for row in rows]).values_list("id", flat=True))
+    by_kind = {
+        name: {
+            row.figure: Shown(abs(row.score), row.replay if row.replay in kept else "")
+            for row in rows
+            if row.kind == kind
+        }
+        for kind, name in wording.kinds().items()
+    }
+    return {name: figures for name, figures in by_kind.items() if figures}

@@ -1,18 +1,21 @@
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
+import json
 
-import django
 import segno
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.formats import number_format
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
+
+from .. import release
+from ..engine.cards import RANKS
+from ..engine.numbers import NUMBERS
+from ..faces import face
+from ..replays.wording import seconds
 
 register = template.Library()
+register.filter(seconds)
 
 _SIGNS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
 
@@ -25,7 +28,8 @@ def absolute(path: str, request: HttpRequest) -> str:
 
 @register.filter
 def qr_code(link: str) -> SafeString:
-    code = segno.make(link, error="m", micro=False)
+    # Any mask can be read, and trying all eight is most of the work.
+    code = segno.make(link, error="m", micro=False, mask=2)
     return mark_safe(code.svg_inline(omitsize=True, dark="#10231c", light="#fff", border=3))
 
 
@@ -34,28 +38,38 @@ def card_name(card: str) -> str:
     return card.translate(_SIGNS) + "\ufe0e"
 
 
-@register.filter
-def seconds(ms: int | None, places: int = 1) -> str:
-    if ms is None:
-        return "–"
-    return gettext("%(seconds)s s") % {"seconds": number_format(f"{ms / 1000:.{places}f}", places)}
+@register.simple_tag
+def cards(names: str) -> SafeString:
+    """Real cards, for a picture."""
+    one = '<span class="shown"><span class="card {}" role="img" aria-label="{}">{}</span></span>'
+    return format_html_join("", one, ((card[1], card_name(card), mark_safe(face(card))) for card in names.split()))
+
+
+@register.simple_tag
+def faces() -> SafeString:
+    """Each rank in spades, in both sizes. The script changes the suit."""
+    drawn = "".join(face(f"{rank}S", large) for large in (False, True) for rank in RANKS)
+    return format_html('<template id="faces">{}</template>', mark_safe(drawn))
+
+
+@register.simple_tag
+def numbers() -> str:
+    return json.dumps(NUMBERS | {"countdown": settings.SPEED_COUNTDOWN_MS}, separators=(",", ":"))
 
 
 @register.simple_tag
 def words_url() -> str:
-    return reverse("words", args=[get_language(), _words_version()])
-
-
-@cache
-def _words_version() -> str:
-    catalogues = sorted((Path(__file__).parent.parent / "locale").glob("*/*/djangojs.mo"))
-    return sha256(b"".join([django.__version__.encode(), *map(Path.read_bytes, catalogues)])).hexdigest()[:12]
+    return release.words_url(get_language() or settings.LANGUAGE_CODE)
 
 
 @register.simple_tag
-@cache
-def table_modules() -> list[str]:
+def release_name() -> str:
+    """Nothing while the files are being edited, and then no browser keeps them."""
+    return "" if settings.DEBUG else release.release()
+
+
+@register.simple_tag
+def preload_scripts() -> SafeString:
     """Named up front, so that a slow link fetches them together and not import by import."""
-    folder = Path(settings.STATICFILES_DIRS[0]) / "js"
-    paths = (path for path in sorted(folder.rglob("*.js")) if path.name not in ("replay.js", "types.js"))
-    return [f"js/{path.relative_to(folder)}" for path in paths]
+    paths = () if settings.DEBUG else release.table_scripts()
+    return format_html_join("", '<link rel="modulepreload" href="{}">', ((path,) for path in paths))

@@ -1,14 +1,16 @@
 """Every dead end says what happened, and offers a way on."""
 
+import re
 import sys
 
 from django.db import DatabaseError, DataError, IntegrityError, ProgrammingError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from ..models import ROOM_DAYS
 from ..ordering.base import Unavailable
+from .public import INDEXED
 from .visitor import with_key
 
 
@@ -35,6 +37,10 @@ def unavailable(request: HttpRequest) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    # A link in a message picks up the punctuation that follows it.
+    meant = re.sub(r"[\W_]*$", "/", request.path[:100].lower(), count=1)
+    if meant != request.path and meant in (*INDEXED, "/stranger/", "/rounds/"):
+        return redirect(meant)
     return explain(request, 404, _("There is no such page"), _("Check the link, or start a game."))
 
 

@@ -15,8 +15,3 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not token or not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
         raise Http404
     return HttpResponse(generate_latest(SiteCollector()), content_type=CONTENT_TYPE_LATEST)
-
-
-def robots(request: HttpRequest) -> HttpResponse:
-    # Rooms say noindex in a header. Barring them here would stop messengers' previews too.
-    return HttpResponse("User-agent: *\nDisallow: /admin/\n", content_type="text/plain")

@@ -1,29 +1,21 @@
-"""Waiting for a stranger, at the computer's table."""
+"""Waiting for a stranger by polling, for programs. The page waits on a socket."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
 
 from .. import strangers
-from ..codes import KEY_COOKIE, valid_key
 from ..consumers.hall import current_hall
-from ..engine.table import Mode
 from ..limits import OverLimit
 from . import errors
-from .tables import table_page
-from .visitor import address_of, browser_of
-
-
-@require_safe
-def wait(request: HttpRequest) -> HttpResponse:
-    return table_page(request, Mode.COMPUTER, "/ws/computer/", seeking=True)
+from .visitor import address_of, browser_of, is_known
 
 
 @require_POST
 def seek(request: HttpRequest) -> HttpResponse:
-    if not valid_key(request.COOKIES.get(KEY_COOKIE)):
+    if not is_known(request):
         return errors.csrf_failure(request)
     hall = current_hall()
     try:

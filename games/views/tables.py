@@ -1,78 +1,108 @@
-"""The pages that hold a table. None of them writes a row: the socket does that."""
+"""The pages that hold a table. None of them writes a row."""
 
-from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import redirect, render
-from django.utils.cache import patch_vary_headers
-from django.views.decorators.http import require_POST, require_safe
+import json
+from datetime import UTC, datetime, time, timedelta
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
 
 from ..codes import find_code
-from ..consumers.hall import current_hall
 from ..deals import today
-from ..engine.commands import Command, Level, SetLevel
 from ..engine.table import Mode
-from ..limits import OverLimit
-from ..models import REPLAY_DAYS, ROOM_DAYS, Room, SaveSlot
-from ..ordering.base import Gone
-from ..seating import save_slot
+from ..models import FormerSeat, Match, Room
+from ..replays import progress
+from ..seating import daily_deal_of
+from ..templatetags.speed import absolute
 from . import errors
-from .visitor import address_of, browser_of, with_key
+from .public import addresses
+from .visitor import browser_of, is_known, with_key
+
+_TOKEN, _KNOWN = "<<token>>", "data-known=maybe"
+_SHOWN_TOKEN = "&lt;&lt;token&gt;&gt;"
+_MOST_KEPT = 64
+_kept: dict[tuple[str, str | None], str] = {}
 
 
-def table_page(request: HttpRequest, mode: Mode, socket: str, **more: object) -> HttpResponse:
-    template = "games/parts/app.html" if request.htmx else "games/table.html"  # type: ignore[attr-defined]
-    context = {"mode": mode.value, "socket": socket, "room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS}
-    response = render(request, template, context | more)
-    patch_vary_headers(response, ["HX-Request"])
-    return with_key(request, response)
+def table_page(request: HttpRequest, template: str = "games/table.html", **context: object) -> HttpResponse:
+    return with_key(request, HttpResponse(render_to_string(template, addresses(request.path) | context, request)))
+
+
+def _solo_page(request: HttpRequest, mode: Mode, **more: object) -> HttpResponse:
+    """The same for every visitor but for two words, so it is rendered once for each address and language."""
+    key = absolute(request.path, request), get_language()
+    if settings.DEBUG or (page := _kept.get(key)) is None:
+        context = {"mode": mode.value, "solo": True, "known": _KNOWN, "csrf_token": _TOKEN, **more}
+        page = render_to_string("games/table.html", addresses(request.path) | context, request)
+        if len(_kept) >= _MOST_KEPT:
+            _kept.clear()
+        _kept[key] = page
+    page = page.replace(_SHOWN_TOKEN, get_token(request)).replace(_KNOWN, "data-known" if is_known(request) else "")
+    return with_key(request, HttpResponse(page))
 
 
 @require_safe
 def computer(request: HttpRequest) -> HttpResponse:
-    return table_page(request, Mode.COMPUTER, "/ws/computer/")
+    return _solo_page(request, Mode.COMPUTER)
 
 
 @require_safe
 def local(request: HttpRequest) -> HttpResponse:
-    return table_page(request, Mode.LOCAL, "/ws/local/")
+    return _solo_page(request, Mode.LOCAL)
+
+
+@require_safe
+def stranger(request: HttpRequest) -> HttpResponse:
+    return _solo_page(request, Mode.COMPUTER, seeking=True)
 
 
 @require_safe
 def daily(request: HttpRequest) -> HttpResponse:
-    day = today()
-    return table_page(request, Mode.COMPUTER, f"/ws/daily/{day}/", day=day)
+    day = daily_deal_of(browser_of(request))
+    tomorrow = datetime.combine(datetime.fromisoformat(day), time(), UTC) + timedelta(days=1)
+    return table_page(
+        request,
+        mode=Mode.COMPUTER.value,
+        socket=f"/ws/daily/{day}/",
+        day=day,
+        late=day != today(),
+        streak=progress.streak_before(browser_of(request), day),
+        next_in_ms=(tomorrow - timezone.now()) // timedelta(milliseconds=1),
+    )
 
 
 @require_safe
 def room(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        found = Room.objects.filter(code=find_code(code) or "").first()
-    except OperationalError:
-        return errors.unavailable(request)
+    found = Room.objects.filter(code=find_code(code) or "").defer("state").first()
     if found is None:
         return errors.no_room(request)
+    asked_to_watch = request.GET.get("watch") == "1"
     if request.path != found.get_absolute_url():
-        return redirect(found)
-    return table_page(request, Mode.ONLINE, f"/ws/r/{found.code}/", room=found)
+        return redirect(found.get_absolute_url() + "?watch=1" * asked_to_watch)
+    former = FormerSeat.objects.filter(room=found, browser=browser_of(request)).first() if is_known(request) else None
+    link = absolute(request.path, request)
+    match = Match.objects.filter(room=found.code).select_related("first", "second").first() if found.strangers else None
+    names = json.dumps([match.first.name, match.second.name], ensure_ascii=False) if match and match.second else ""
+    return table_page(
+        request,
+        "games/party/match.html" if match else "games/table.html",
+        party_code=match and match.party_id,
+        names=names,
+        mode=Mode.ONLINE.value,
+        socket=f"/ws/r/{found.code}/",
+        room=found,
+        watch="moved" if former and former.moved else "freed" if former else "asked" * asked_to_watch,
+        preview_language=found.language,
+        link=link,
+        only_here=is_only_here(link),
+    )
 
 
-@require_POST
-def level(request: HttpRequest) -> HttpResponse:
-    """The same command as on the socket, whose next state shows the change."""
-    chosen = request.POST.get("level", "")
-    if chosen not in list(Level):
-        return HttpResponseBadRequest("level must be easy, medium or hard", content_type="text/plain")
-    try:
-        slot = save_slot(browser_of(request), address_of(request), Mode.COMPUTER)
-        current_hall().wait_for(_submit(slot, SetLevel(Level(chosen))))
-    except OverLimit:
-        return errors.too_many(request)
-    except Gone:
-        return errors.unavailable(request)
-    return with_key(request, HttpResponse(status=204))
-
-
-async def _submit(slot: SaveSlot, command: Command) -> None:
-    with current_hall().open(slot.code, Mode(slot.mode)) as live:
-        await live.refresh(slot.seq)
-        await live.submit(0, command)
+def is_only_here(link: str) -> bool:
+    return urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")

@@ -10,8 +10,13 @@ from ..limits import address_key
 from ..models import SAVE_DAYS
 
 
+def is_known(request: HttpRequest) -> bool:
+    """It came with a key."""
+    return valid_key(request.COOKIES.get(KEY_COOKIE)) is not None
+
+
 def _key(request: HttpRequest) -> str:
-    key = request.COOKIES[KEY_COOKIE] = valid_key(request.COOKIES.get(KEY_COOKIE)) or new_key()
+    key: str = valid_key(request.COOKIES.get(KEY_COOKIE)) or request.META.setdefault("speed.new_key", new_key())
     return key
 
 

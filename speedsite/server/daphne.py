@@ -56,6 +56,9 @@ class SiteServer(Server):  # type: ignore[misc]
         details["application_instance"].add_done_callback(lambda _: self.hand_back(protocol))
         self._check(protocol, time.monotonic())
 
+    def sockets_open(self) -> int:
+        return len(self._open)
+
     def hand_back(self, protocol: GameProtocol) -> None:
         """The socket or its consumer has ended, and Daphne clears up."""
         if protocol in self._open:

@@ -7,6 +7,8 @@ from collections import OrderedDict
 from typing import Any
 
 from daphne.http_protocol import WebRequest
+from twisted.internet.error import ConnectionAborted
+from twisted.python.failure import Failure
 from twisted.web import http
 
 from games.limits import BODY_BYTES, REQUEST_SECONDS
@@ -15,7 +17,7 @@ from ..logs import seldom
 
 logger = logging.getLogger(__name__)
 
-_SPARE_DESCRIPTORS = 64  # for the database, Redis and static files
+_SPARE_DESCRIPTORS = 128  # for the database, Redis, and requests that are being answered
 _COOKIE = re.compile(rb"[\x21-\x7e]+=[\x20-\x7e]*")
 
 
@@ -52,11 +54,14 @@ class BoundedChannel(http.HTTPChannel):
     def connectionMade(self) -> None:
         super().connectionMade()  # type: ignore[no-untyped-call]
         self._arm()
-        # A new descriptor is the lowest that is free.
-        if self.transport.fileno() >= self.factory.most_descriptors:
+        if len(self.factory.unfinished) + self.factory.server.sockets_open() > self.factory.most_descriptors:
             seldom(logger, "Nearly out of file descriptors, so the slowest requests are dropped. Raise `ulimit -n`.")
             slowest, _ = self.factory.unfinished.popitem(last=False)
-            slowest.transport.abortConnection()
+            if slowest is self:
+                self.transport.abortConnection()
+            else:
+                # At once, since more are being accepted in this same turn of the loop.
+                slowest.transport.connectionLost(Failure(ConnectionAborted()))  # type: ignore[no-untyped-call]
 
     def connectionLost(self, reason: Any = None) -> None:
         self._disarm()

@@ -10,12 +10,17 @@ import sys
 import threading
 from contextlib import suppress
 
+import django
 import uvloop
+
+from .. import static_files
 
 
 def run(listener: socket.socket) -> None:
     # Daphne makes its event loop when it is imported.
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    django.setup()
+    static_files.collect()  # a replaced worker may be of a newer release than its supervisor
     # Keep this order: the application loads Django's apps, which the rest need.
     from speedsite.asgi import application  # isort: skip
     from .daphne import SiteServer

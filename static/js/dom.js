@@ -1,41 +1,37 @@
-/**
- * An element that the template is known to have.
- * @param {ParentNode} root
- * @param {string} selector
- */
+/** @type {(root: ParentNode, selector: string) => HTMLElement} An element that the template is known to have. */
 export function one(root, selector) {
   const found = root.querySelector(selector);
   if (!found) throw new Error(`The page has no ${selector}`);
   return /** @type {HTMLElement} */ (found);
 }
 
-/**
- * @param {ParentNode} root
- * @param {string} selector
- */
-export function all(root, selector) {
-  return /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
-}
+/** @type {(root: ParentNode, selector: string) => HTMLElement[]} */
+export const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
 
-/**
- * @param {Event} event
- * @param {string} selector
- */
-export function within(event, selector) {
-  return event.target instanceof Element ? /** @type {HTMLElement | null} */ (event.target.closest(selector)) : null;
-}
+/** @type {(event: Event, selector: string) => HTMLElement | null} */
+export const within = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);
 
-/**
- * Rewriting the same words would make a screen reader say them again.
- * @param {Element} element
- * @param {string} text
- */
+/** @type {(element: Element, text: string) => void} Rewriting the same words would have them laid out and read again. */
 export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** @param {number} ms */
-export function seconds(ms) {
-  const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
-  return interpolate(gettext("%s s"), [(ms / 1000).toLocaleString(document.documentElement.lang, digits)]);
+/** @type {(element: Element, name: string, value: unknown) => void} */
+export function set(element, name, value) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+}
+
+/** @type {(ms: number, digits?: number) => string} */
+export function seconds(ms, digits = 1) {
+  const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return interpolate(gettext("%s s"), [(ms / 1000).toLocaleString(document.documentElement.lang, format)]);
+}
+
+/** @param {ParentNode} root In the reader's own time zone. */
+export function localTimes(root) {
+  for (const time of root.querySelectorAll("time")) {
+    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, {
+      ...{ day: "numeric", month: "short", hour: "numeric", minute: "2-digit" },
+    });
+  }
 }

@@ -1,20 +1,10 @@
 /** @import { Card, Move, State } from "./types.js" */
 
-export const RANKS = "A23456789TJQK";
-export const HIDDEN = "??";
+import { fits, HIDDEN } from "./engine/rules.js";
 
-/**
- * The pile that a card would go on, or -1. This is the one rule that the page knows.
- * @param {Card | null} card
- * @param {Card[]} centre
- * @param {number | null} [wanted]
- */
+/** @type {(card: Card | null, centre: Card[], wanted?: number | null) => number} The pile it would go on, or -1. */
 export function pileFor(card, centre, wanted = null) {
-  if (!card || card === HIDDEN) return -1;
-  return centre.findIndex((top, pile) => {
-    const apart = Math.abs(RANKS.indexOf(card[0]) - RANKS.indexOf(top[0]));
-    return (apart === 1 || apart === 12) && (wanted ?? pile) === pile;
-  });
+  return centre.findIndex((top, pile) => fits(card, top) && (wanted ?? pile) === pile);
 }
 
 /**
@@ -43,23 +33,16 @@ export function predict(confirmed, moves) {
   return { state, beaten };
 }
 
-/**
- * @param {State} state
- * @param {number} seat
- */
-export function canPlay(state, seat) {
-  return state.players[seat].hand.some((card) => pileFor(card, state.centre) >= 0);
+/** @type {(state: State, seat: number) => Card[]} */
+export function fitting({ players, centre }, seat) {
+  return /** @type {Card[]} */ (players[seat].hand.filter((card) => pileFor(card, centre) >= 0));
 }
 
-/**
- * The seats below and on top.
- * @param {State} state
- */
-export function sides(state) {
-  return state.seat === 1 ? [1, 0] : [0, 1];
-}
+/** @type {(state: State, seat: number) => number} */
+export const cardsLeft = ({ players }, seat) => players[seat].deck + players[seat].hand.filter(Boolean).length;
 
-/** @param {State | null} state */
-export function underWay(state) {
-  return state?.phase === "countdown" || state?.phase === "playing";
-}
+/** @type {(state: State) => number[]} The seats below and on top. */
+export const sides = (state) => (state.seat === 1 ? [1, 0] : [0, 1]);
+
+/** @type {(state: State | null) => boolean} */
+export const underWay = (state) => state?.phase === "countdown" || state?.phase === "playing";

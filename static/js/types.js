@@ -1,29 +1,56 @@
 /**
  * @typedef {string} Card A rank and a suit, or "??" for a hidden card.
  * @typedef {(Card | null)[]} Hand
- * @typedef {{hand: Hand, deck: number, ready: boolean, connected: boolean, wants_deal: boolean}} Player
+ * @typedef {"waiting" | "countdown" | "playing" | "paused" | "finished"} Phase
+ * @typedef {{hand: Hand, deck: number, ready: boolean, connected: boolean, wants_deal: boolean, away?: string}} Player
+ * @typedef {{type: string, seat?: number, card?: Card, pile?: number}} Change
+ * @typedef {{seat: number | null, why: string}} PausedBy
  *
- * @typedef {object} State What the server last said: see docs/protocol.md.
- * @property {number} seq
+ * @typedef {object} State What the transport last said: see docs/protocol.md.
  * @property {string | null} ack
  * @property {"online" | "computer" | "local"} mode
  * @property {number | null} seat
  * @property {number} round
- * @property {"waiting" | "countdown" | "playing" | "paused" | "finished"} phase
+ * @property {Phase} phase
  * @property {Card[]} centre
  * @property {number[]} reserves
  * @property {number} flips
  * @property {boolean} blocked
  * @property {number | null} winner
  * @property {Player[]} players
- * @property {{type: string, seat?: number} | null} last
+ * @property {Change | null} last
  * @property {string} [level]
+ * @property {number} [pace_ms]
+ * @property {string} [easiest]
  * @property {number} [starts_in_ms]
  * @property {number} [time_ms]
+ * @property {string} [ended]
  * @property {string} [replay]
  * @property {"free" | "freeable"} [guest]
  * @property {string} [day]
  * @property {boolean} [damaged]
+ * @property {boolean} [strict]
+ * @property {boolean} [hidden_start]
+ * @property {number} [pauses]
+ * @property {PausedBy} [paused_by]
+ * @property {(number | null)[]} [clocks]
+ * @property {boolean} [unkept] From the page's own transport: the browser will not keep this game.
+ * @property {string} [caption] From the lesson.
+ *
+ * @typedef {{type: string, round?: number, card?: Card, pile?: number | null, flips?: number, seat?: number,
+ *   level?: string, pace_ms?: number | null, why?: string, on?: boolean, reaction?: string, nudges?: boolean}} Command
+ *
+ * @typedef {"connecting" | "open" | "lost" | "no_key" | "gone" | "superseded" | "too_much"} Link
+ *
+ * @typedef {object} Listener
+ * @property {(message: any) => void} message
+ * @property {(link: Link) => void} link
+ * @property {(ms: number) => void} [delay]
+ * @property {() => boolean} [hurried] Whether a dead link must be noticed quickly.
+ *
+ * @typedef {object} Transport Takes the protocol's commands, and gives its messages to a listener.
+ * @property {(command: Command) => string} send Returns the command's id.
+ * @property {(takeSeat?: boolean) => void} connect
  *
  * @typedef {object} Move A play that has been sent and not yet answered.
  * @property {string} id
@@ -39,15 +66,30 @@
  * @property {boolean} [flipped] The centre cards have just come from the reserves.
  * @property {number} [mover] The side that a new centre card came from.
  *
- * @typedef {"connecting" | "open" | "lost" | "no_key" | "gone" | "superseded" | "too_much"} Link
- *
  * @typedef {object} Picture Everything that the page shows.
  * @property {State | null} state With the unanswered moves applied.
  * @property {Link} link
- * @property {number | null} delay The round trip in milliseconds.
+ * @property {DOMStringMap} setup What the server said of this table when it made the page.
+ * @property {(number | null)[]} delays Each seat's round trip in milliseconds.
  * @property {boolean} nudged Somebody has overlooked a card.
+ * @property {boolean} hurry The clock in play is in its last seconds.
+ * @property {boolean} strict
  * @property {string} notice A passing remark, which comes before the status.
- * @property {boolean} strangers
+ * @property {string[]} news Of a finished round: a new best, the next pace.
+ *
+ * @typedef {{hands: Hand[], decks: Card[][], centre: Card[][], reserves: Card[][]}} Position
+ * @typedef {(cards: Card[]) => Card[]} Shuffle
+ * @typedef {{shuffle: Shuffle, countdown: number, position?: Position}} Dealer With a position, every deal is that one.
+ * @typedef {{level: string, pace_ms?: number}} Opponent
+ *
+ * @typedef {{mode: "computer" | "local", record: string, round: number, level: string, pace_ms: number | null,
+ *   easiest: Opponent | null, clock: number, beat: number, pauses: number, played: boolean}} Kept
+ * @typedef {Kept & {format: number, begun: boolean}} Save
+ * @typedef {Kept & {position: Position, phase: Phase, flips: number, recycled: Card[], clockAt: number,
+ *   ready: boolean[], last: Change, pausedBy?: PausedBy, damaged?: boolean}} Table
+ *
+ * @typedef {{hand: Hand, centre: Card[], deck: number, opponentHolds: number, seen: Card[],
+ *   recent: {kind: string, tops: Card[]}[]}} ComputerView
  */
 
 export {};

@@ -4,7 +4,6 @@ import re
 import ssl
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 import psutil
@@ -110,7 +109,7 @@ def test_a_wheel_serves_the_whole_game_from_outside_the_checkout(keep, tmp_path)
     run(*pip, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
     # The dependencies are borrowed. The borrowed folder's own .pth files, and so the checkout, are not read.
     [packages] = tmp_path.glob("env/lib/*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text(str(Path(psutil.__file__).parents[1]))
     site = keep(Site(program=str(tmp_path / "env/bin/speedsite")))
     where = site.run("shell", "-v0", "-c", "import games; print(games.__file__)").stdout
     assert Path(where.strip()).is_relative_to(packages)

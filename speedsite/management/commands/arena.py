@@ -4,9 +4,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.engine.arena import match
+from games.engine.arena import contest, match, matched
 from games.engine.commands import Level
 from games.engine.computer import PLAYERS
+from games.engine.people import Drummer, Looker
+from games.engine.table import Opponent
 
 
 class Command(BaseCommand):
@@ -15,10 +17,13 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--rounds", type=int, default=20_000, help="for each pair of levels")
         parser.add_argument("--seed", type=int, default=1)
+        parser.add_argument("--people", action="store_true", help="simulated people instead: strict play and Match me")
 
-    def handle(self, *args: Any, rounds: int, seed: int, **options: Any) -> None:
+    def handle(self, *args: Any, rounds: int, seed: int, people: bool, **options: Any) -> None:
         if rounds < 1:
             raise CommandError("--rounds must be 1 or more.")
+        if people:
+            return self._people(rounds, seed)
         for weaker, stronger in combinations(Level, 2):
             tally = match(PLAYERS[stronger], PLAYERS[weaker], rounds, seed)
             low, high = tally.interval
@@ -26,3 +31,17 @@ class Command(BaseCommand):
                 f"{stronger} against {weaker}: {tally.rate:.1%} (95% interval {low:.1%} to {high:.1%});"
                 f" {tally.wins} won, {tally.losses} lost, {tally.draws} drawn"
             )
+        return None
+
+    def _people(self, rounds: int, seed: int) -> None:
+        rivals: dict[str, Looker | Opponent] = {"a 900 ms looker": Looker(900), "Hard": Opponent(Level.HARD)}
+        for name, rival in rivals.items():
+            for rate in (3, 5, 8, 12, 20):
+                plain, strict = (contest(Drummer(rate), rival, rounds, seed, on)[0].rate for on in (False, True))
+                self.stdout.write(f"{rate} presses a second against {name}: {plain:.1%} plain, {strict:.1%} strict")
+        for reaction in (600, 900, 1500):
+            frozen = contest(Looker(reaction), Looker(900), rounds, seed, strict=True)[1]
+            self.stdout.write(f"a {reaction} ms looker is frozen in {frozen / rounds:.1%} of strict rounds")
+        for reaction in (600, 900, 1500, 2000, 3000):
+            rate_won = matched(Looker(reaction), max(1, rounds // 10), seed).rate
+            self.stdout.write(f"a {reaction} ms looker wins {rate_won:.1%} under Match me, from the sixth round on")

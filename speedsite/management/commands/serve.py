@@ -37,11 +37,11 @@ class Command(BaseCommand):
         set_up.check_other_servers()
         if settings.REDIS_URL:
             set_up.check_redis()
+        static_files.collect()
+        static_files.share()
         connection.close()
         if connection.vendor == "postgresql":
             connection.close_pool()  # type: ignore[attr-defined]
-        with schema.one_at_a_time():
-            static_files.collect()
         here, *nearby = listening.addresses(listener)
         self.stdout.write(f"Speed is at {here}")
         if settings.SPEED_PUBLIC_URL:

@@ -1,13 +1,14 @@
 /** @import { Card, Scene } from "../types.js" */
 
-import { all, one, write } from "../dom.js";
-import { HIDDEN } from "../predict.js";
-import { fly, slideBack } from "./anim.js";
+import { all, one, set, write } from "../dom.js";
+import { HIDDEN } from "../engine/rules.js";
+import { fly, pop, slideBack } from "./anim.js";
 import { newCard } from "./faces.js";
 
 const CARDS_EACH = 20;
 const PILE_DEPTH = 7; // enough to take back a whole chain
 const CUE_MS = 800;
+export const LAST_CARDS = 3;
 
 /** Draws the cards. Each face-up card keeps one element for as long as it is in sight. */
 export class Board {
@@ -17,29 +18,37 @@ export class Board {
   #scene = null;
   /** @type {Map<HTMLElement, number>} */
   #cues = new Map();
+  /** @type {Map<Element, DOMRect>} Read before anything is changed, so that the page is laid out once. */
+  #boxes = new Map();
 
   /** @param {HTMLElement} table */
   constructor(table) {
     this.piles = all(table, ".pile");
     this.reserves = all(table, ".reserve");
     this.sides = ["bottom", "top"].map((side) => ({
+      hand: one(table, `.hand.${side}`),
       slots: all(table, `.hand.${side} .slot`),
       deck: one(table, `.who.${side} .deck`),
-      race: one(table, `.race.${side}`),
+      race: one(table, `.who.${side} .race`),
     }));
   }
 
   /** @param {Scene} scene */
   draw(scene) {
-    if (scene.dealt) this.#sweep(() => true);
+    if (!scene.dealt && layout(scene) === layout(this.#scene)) return;
+    const places = [...this.piles, ...this.reserves, ...this.sides.flatMap(({ slots, deck }) => [...slots, deck])];
+    this.#boxes = new Map([...places, ...this.#cards.values()].map((each) => [each, each.getBoundingClientRect()]));
     const showing = new Set([...scene.hands.flat(), ...scene.centre]);
     const refilled = scene.reserves[0] > (this.#scene?.reserves[0] ?? 0);
-    this.#sweep((card, element) => {
+    for (const [card, element] of this.#cards) {
       const pile = this.piles.find((each) => each === element.parentElement);
-      const onTop = element.dataset.card;
-      if (refilled && pile && !onTop) return true;
-      return !showing.has(card) && (!pile || [...pile.children].indexOf(element) < pile.children.length - PILE_DEPTH);
-    });
+      const deep = pile && [...pile.children].indexOf(element) < pile.children.length - PILE_DEPTH;
+      const gone = !showing.has(card) && (!pile || deep || scene.centre[0] === HIDDEN);
+      if (scene.dealt || gone || (refilled && pile && !element.dataset.card)) {
+        element.remove();
+        this.#cards.delete(card);
+      }
+    }
     scene.centre.forEach((card, pile) => {
       this.#layOnPile(card, pile, scene);
     });
@@ -49,11 +58,11 @@ export class Board {
       });
     });
     for (const [card, element] of this.#cards) {
-      const covered = !showing.has(card);
-      if (covered) delete element.dataset.card;
-      else element.dataset.card = card;
-      element.inert = covered;
-      element.ariaHidden = covered ? "true" : null;
+      if (showing.has(card) === "card" in element.dataset) continue;
+      if (showing.has(card)) element.dataset.card = card;
+      else delete element.dataset.card;
+      set(element, "aria-hidden", !showing.has(card));
+      element.toggleAttribute("disabled", !showing.has(card));
     }
     this.#count(scene);
     this.#scene = scene;
@@ -69,53 +78,46 @@ export class Board {
     for (const [card, element] of this.#cards) element.classList.toggle("marked", cards.includes(card));
   }
 
-  /**
-   * Outline a card's slot for a moment, to say why the card is still in it.
-   * @param {Card} card
-   * @param {"misfit" | "beaten"} why
-   */
+  /** @type {(card: Card, why: "misfit" | "beaten") => void} Outline its slot, to say why the card is still in it. */
   cue(card, why) {
     const slot = this.element(card)?.closest(".slot");
-    if (!(slot instanceof HTMLElement)) return;
-    slot.dataset.cue = why;
-    clearTimeout(this.#cues.get(slot));
+    if (slot instanceof HTMLElement) this.#flash(slot, why);
+  }
+
+  /** @type {(pile: number, length: number) => void} */
+  cheer(pile, length) {
+    this.#flash(this.piles[pile], `×${length}`);
+  }
+
+  /** @type {(place: HTMLElement, cue: string) => void} */
+  #flash(place, cue) {
+    place.dataset.cue = cue;
+    clearTimeout(this.#cues.get(place));
     this.#cues.set(
-      slot,
-      setTimeout(() => delete slot.dataset.cue, CUE_MS),
+      place,
+      setTimeout(() => delete place.dataset.cue, CUE_MS),
     );
   }
 
-  /** @param {(card: Card, element: HTMLElement) => boolean} unwanted */
-  #sweep(unwanted) {
-    for (const [card, element] of this.#cards) {
-      if (unwanted(card, element)) {
-        element.remove();
-        this.#cards.delete(card);
-      }
-    }
+  /** @param {Element} element */
+  #box(element) {
+    return this.#boxes.get(element) ?? element.getBoundingClientRect();
   }
 
-  /**
-   * Returns the card's element, and where it was seen last.
-   * @param {Card} card
-   * @param {HTMLElement} place
-   */
+  /** @type {(card: Card, place: HTMLElement) => {element: HTMLElement, from?: DOMRect}} And where it was seen last. */
   #put(card, place) {
     const known = this.#cards.get(card);
-    const from = known?.getBoundingClientRect();
     const element = known ?? newCard(card);
     this.#cards.set(card, element);
     place.append(element);
-    return { element, from };
+    return { element, from: known && this.#box(known) };
   }
 
-  /**
-   * @param {Card} card
-   * @param {number} pile
-   * @param {Scene} scene
-   */
+  /** @type {(card: Card, pile: number, scene: Scene) => void} */
   #layOnPile(card, pile, scene) {
     const place = this.piles[pile];
+    const revealed = place.classList.contains("face-down");
+    if (place.classList.toggle("face-down", card === HIDDEN)) return;
     const known = this.element(card);
     if (known?.parentElement === place) {
       // Uncovered by a move that was taken back.
@@ -127,14 +129,12 @@ export class Board {
     element.tabIndex = -1;
     // A keyboard player keeps their place in the hand.
     if (focused) focused.dataset.focus = "";
-    if (scene.dealt || scene.flipped) fly(element, this.reserves[pile].getBoundingClientRect(), { turning: true });
-    else fly(element, from ?? this.#hiddenSource(scene).getBoundingClientRect());
+    const turned = revealed ? place : (scene.dealt || scene.flipped) && this.reserves[pile];
+    const start = turned ? this.#box(turned) : (from ?? this.#box(this.#hiddenSource(scene)));
+    fly(element, start, this.#box(place), { turning: !!turned });
   }
 
-  /**
-   * The slot that has just emptied, or else any of the mover's: which one is not ours to know.
-   * @param {Scene} scene
-   */
+  /** @param {Scene} scene The slot that has just emptied, or else any of the mover's: which one is not ours to know. */
   #hiddenSource(scene) {
     const side = scene.mover ?? 1;
     const before = this.#scene?.hands[side] ?? [];
@@ -142,28 +142,23 @@ export class Board {
     return this.sides[side].slots[emptied < 0 ? scene.decks[side] % 5 : emptied];
   }
 
-  /**
-   * @param {Card | null} card
-   * @param {number} side
-   * @param {number} slot
-   * @param {Scene} scene
-   */
+  /** @type {(card: Card | null, side: number, slot: number, scene: Scene) => void} */
   #layInHand(card, side, slot, scene) {
     const place = this.sides[side].slots[slot];
-    const awaited = place.classList.contains("face-down");
+    const before = this.#scene?.hands[side][slot];
     place.classList.toggle("face-down", card === HIDDEN);
-    if (!card || (card === HIDDEN ? awaited && !scene.dealt : this.element(card)?.parentElement === place)) return;
+    place.classList.toggle("empty", !card);
+    if (!card || (card === HIDDEN ? before && !scene.dealt : this.element(card)?.parentElement === place)) return;
     const { element, from } = card === HIDDEN ? { element: one(place, ".back"), from: null } : this.#put(card, place);
     if (card !== HIDDEN) {
       element.tabIndex = 0;
       if ("focus" in place.dataset) element.focus({ preventScroll: true });
       delete place.dataset.focus;
     }
-    const deck = this.sides[side].deck;
-    if (from) slideBack(element, from);
-    else if (scene.dealt) fly(element, deck.getBoundingClientRect(), { duration: 260, delay: slot * 55 });
-    else if (awaited) fly(element, place.getBoundingClientRect(), { turning: true });
-    else fly(element, deck.getBoundingClientRect());
+    const [deck, home] = [this.#box(this.sides[side].deck), this.#box(place)];
+    if (from) slideBack(element, from, home);
+    else if (scene.dealt) fly(element, deck, home, { duration: 260, delay: slot * 55 });
+    else fly(element, before === HIDDEN ? home : deck, home, { turning: before === HIDDEN });
   }
 
   /** @param {Scene} scene */
@@ -172,8 +167,11 @@ export class Board {
       const count = scene.decks[side];
       const left = count + scene.hands[side].filter(Boolean).length;
       showCount(deck, count, ngettext("%s card in the deck", "%s cards in the deck", count));
-      race.ariaLabel = interpolate(ngettext("%s card left", "%s cards left", left), [left]);
+      const label = interpolate(ngettext("%s card left", "%s cards left", left), [left]);
+      if (race.getAttribute("aria-label") === label) return;
+      set(race, "aria-label", label);
       one(race, "i").style.transform = `scaleX(${Math.min(1, left / CARDS_EACH)})`;
+      if (race.classList.toggle("last", left <= LAST_CARDS) && !scene.dealt) pop(race);
     });
     this.reserves.forEach((reserve, pile) => {
       const count = scene.reserves[pile];
@@ -182,13 +180,12 @@ export class Board {
   }
 }
 
-/**
- * @param {HTMLElement} stack
- * @param {number} count
- * @param {string} label
- */
+/** @type {(scene: Scene | null) => string} */
+const layout = (scene) => String(scene && [scene.hands, scene.decks, scene.centre, scene.reserves]);
+
+/** @type {(stack: HTMLElement, count: number, label: string) => void} */
 function showCount(stack, count, label) {
   write(one(stack, "b"), String(count));
-  stack.ariaLabel = interpolate(label, [count]);
+  set(stack, "aria-label", interpolate(label, [count]));
   stack.classList.toggle("empty", count === 0);
 }

@@ -1,28 +1,11 @@
 /** @import { Card } from "../types.js" */
 
-import { RANKS } from "../predict.js";
+import { one } from "../dom.js";
+import { RANKS, rankOf } from "../engine/rules.js";
+import { pref } from "../ui/prefs.js";
 
-/**
- * For each number: the heights of the pairs of pips, then of the single ones between them.
- * @type {Record<string, number[][]>}
- */
-const PIPS = {
-  2: [[], [40, 100]],
-  3: [[], [32, 70, 108]],
-  4: [[40, 100], []],
-  5: [[36, 104], [70]],
-  6: [[32, 70, 108], []],
-  7: [[28, 70, 112], [49]],
-  8: [
-    [28, 70, 112],
-    [49, 91],
-  ],
-  9: [[25, 55, 85, 115], [70]],
-  T: [
-    [25, 55, 85, 115],
-    [40, 100],
-  ],
-};
+/** @type {(rank: string) => string} As it is printed on the card. */
+export const rankName = (rank) => rank.replace("T", "10");
 
 /** @param {Card} card */
 export function spokenName(card) {
@@ -38,24 +21,13 @@ export function spokenName(card) {
 
 /** @param {Card} card */
 export function newCard(card) {
-  const [rank, suit] = card;
-  /** @type {(x: number, y: number, size: number) => string} */
-  const pip = (x, y, size) =>
-    `<use href="#s${suit}" transform="translate(${x} ${y}) scale(${y > 70 ? -size : size})"/>`;
-  const index = `<use class="rank" href="#r${rank}" x="8" y="9"/>${pip(18, 52, 0.85)}`;
-  const figure = "JQK".includes(rank) ? `<use href="#c${rank}"/>` : "";
-  const [pairs, singles] = PIPS[rank] ?? [[], []];
-  const pips = [
-    ...pairs.flatMap((y) => [pip(43, y, 0.72), pip(65, y, 0.72)]),
-    ...singles.map((y) => pip(54, y, pairs.length ? 0.72 : 1.05)),
-    rank === "A" ? pip(52, 70, 2.1) : "",
-  ];
-  // The far index is smaller, so that the eye never takes a 6 for a 9.
-  const far = `<g transform="rotate(180 50 70)">${figure}<g transform="scale(.66)">${index}</g></g>`;
+  const faces = /** @type {HTMLTemplateElement} */ (one(document, "#faces")).content.children;
   const element = document.createElement("button");
-  element.className = `card ${suit}`;
+  element.className = `card ${card[1]} tilt-${(rankOf(card) * 5 + card.charCodeAt(1)) % 4}`;
   element.setAttribute("aria-label", spokenName(card));
-  element.style.setProperty("--tilt", `${((RANKS.indexOf(rank) * 5 + suit.charCodeAt(0)) % 11) - 5}deg`);
-  element.innerHTML = `<svg viewBox="0 0 100 140" aria-hidden="true">${figure}${index}${far}${pips.join("")}</svg>`;
+  element.innerHTML = faces[rankOf(card) + (pref("large") ? RANKS.length : 0)].outerHTML.replaceAll(
+    "#sS",
+    `#s${card[1]}`,
+  );
   return element;
 }

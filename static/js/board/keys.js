@@ -5,6 +5,7 @@ import { underWay } from "../predict.js";
 
 // Keys go by their place on the keyboard, whatever is printed on them. The bottom hand comes first.
 const ROWS = ["ASDFG", "QWERT"];
+const SHIFTS = ["ShiftLeft", "ShiftRight"]; // on one device, each player has their own
 
 /**
  * @param {Game} game
@@ -18,16 +19,19 @@ export function watchKeys(game, signal) {
     game.board.sides[side].slots.forEach((slot, index) => {
       slots.set(`Key${row[index]}`, slot);
       if (!side) slots.set(`Digit${index + 1}`, slot).set(`Numpad${index + 1}`, slot);
-      slot.insertAdjacentHTML("beforeend", `<kbd aria-hidden="true">${row[index]}</kbd>`);
+      slot.insertAdjacentHTML("beforeend", `<kbd aria-hidden="true">${row[index].toLowerCase()}</kbd>`);
     });
   });
   relabel(slots);
   let spaceTaken = false;
+  const held = new Set();
 
   /** @param {KeyboardEvent} event */
   function press(event) {
     const typing = within(event, "input, textarea, select") || document.querySelector("dialog[open]");
-    if (event.ctrlKey || event.altKey || event.metaKey || typing) return;
+    if (!event.shiftKey) held.clear();
+    if (SHIFTS.includes(event.code)) held.add(event.code);
+    if (!game.table.isConnected || event.ctrlKey || event.altKey || event.metaKey || typing) return;
     const racing = underWay(game.own);
     const onControl = within(event, "a, button:not(.card)");
     const slot = slots.get(event.code);
@@ -35,33 +39,35 @@ export function watchKeys(game, signal) {
     let act;
     if (slot && racing) {
       const card = slot.querySelector("[data-card]")?.getAttribute("data-card");
-      act = () => card && game.play(card, event.shiftKey ? 1 : null, false);
+      const shifted = rows.length > 1 ? held.has(SHIFTS[Number(!!slot.closest(".top"))]) : event.shiftKey;
+      act = () => card && game.play(card, shifted ? 1 : null, false);
     } else if (event.code === "Space" && (racing || (!onControl && within(event, ".table")))) {
       spaceTaken = true;
       act = () => game.flip();
     } else if (event.key === "Escape") act = () => game.pause();
-    else if (event.key === "Enter" && !racing && !onControl) act = () => game.ready();
+    else if (event.key === "Enter" && !racing && !onControl) act = () => game.goOn();
     else if (event.key === "Enter" && !racing && within(event, "[data-do^=ready]")) act = () => game.ready();
     else if (event.key === "Enter" && event.repeat) act = () => {};
     else return;
     event.preventDefault();
-    document.documentElement.dataset.keyboard = "";
     if (!event.repeat) act();
   }
 
   /** @param {KeyboardEvent} event */
   function release(event) {
+    held.delete(event.code);
     // A focused button is pressed when Space comes up.
     if (event.code === "Space" && spaceTaken) event.preventDefault();
     if (event.code === "Space") spaceTaken = false;
   }
 
   addEventListener("keydown", press, { signal });
+  addEventListener("blur", () => held.clear(), { signal });
   addEventListener("keyup", release, { signal });
 }
 
 /**
- * Where the browser knows the layout, a French keyboard is shown Q and not A.
+ * Where the browser knows the layout, a French keyboard is shown q and not a.
  * @param {Map<string, HTMLElement>} slots
  */
 async function relabel(slots) {
@@ -69,6 +75,6 @@ async function relabel(slots) {
   const layout = await keyboard?.getLayoutMap().catch(() => null);
   for (const [code, slot] of slots) {
     const letter = code.startsWith("Key") && layout?.get(code);
-    if (letter) one(slot, "kbd").textContent = letter.toUpperCase();
+    if (letter) one(slot, "kbd").textContent = letter;
   }
 }

@@ -2,7 +2,7 @@
 
 import { within } from "../dom.js";
 import { underWay } from "../predict.js";
-import { slideBack } from "./anim.js";
+import { halt, slideBack } from "./anim.js";
 
 const TAP_SLOP = 0.4; // in card widths
 const DROP_REACH = 0.45; // beyond a pile's edge, in its widths
@@ -30,6 +30,10 @@ export function watchPointers(game, signal) {
   /** @type {Map<number, Grip>} */
   const grips = new Map();
   let frame = 0;
+
+  function repaint() {
+    if (!frame) frame = requestAnimationFrame(paint);
+  }
 
   /** @param {Grip} grip */
   function pileUnder({ home, dx, dy }) {
@@ -64,8 +68,16 @@ export function watchPointers(game, signal) {
     grip.dx = event.clientX - grip.startX;
     grip.dy = event.clientY - grip.startY;
     grip.dragged ||= Math.hypot(grip.dx, grip.dy) > grip.home.width * TAP_SLOP;
-    if (!frame) frame = requestAnimationFrame(paint);
+    repaint();
     return grip;
+  }
+
+  /** @param {number} id Its release never came: the button went up outside the window. */
+  function letGo(id) {
+    const grip = grips.get(id);
+    if (!grips.delete(id) || !grip) return;
+    if (grip.element.parentElement === grip.slot) slideBack(grip.element);
+    repaint();
   }
 
   /** @param {PointerEvent} event */
@@ -73,14 +85,17 @@ export function watchPointers(game, signal) {
     if (event.button !== 0) return;
     if (within(event, ".reserve")) return game.flip();
     const element = within(event, ".slot")?.querySelector("[data-card]");
-    if (!(element instanceof HTMLElement) || !underWay(game.own) || element.classList.contains("held")) return;
+    if (!(element instanceof HTMLElement) || !underWay(game.own)) return;
     event.preventDefault();
-    for (const animation of element.getAnimations()) animation.cancel();
+    letGo(event.pointerId);
+    if (element.classList.contains("held") || element.closest("[data-frozen]")) return;
+    const home = (element.parentElement ?? element).getBoundingClientRect();
+    halt(element);
     element.classList.add("held");
     grips.set(event.pointerId, {
       element,
       card: element.dataset.card ?? "",
-      home: element.getBoundingClientRect(),
+      home,
       slot: element.parentElement,
       startX: event.clientX,
       startY: event.clientY,
@@ -88,7 +103,7 @@ export function watchPointers(game, signal) {
       dy: 0,
       dragged: false,
     });
-    paint();
+    repaint();
   }
 
   /** @param {PointerEvent} event */
@@ -102,7 +117,12 @@ export function watchPointers(game, signal) {
   }
 
   table.addEventListener("pointerdown", press, { signal });
-  addEventListener("pointermove", follow, { signal });
+  addEventListener(
+    "pointermove",
+    (event) => (event.pointerType === "mouse" && !event.buttons ? letGo(event.pointerId) : follow(event)),
+    { signal },
+  );
+  addEventListener("blur", () => [...grips.keys()].forEach(letGo), { signal });
   addEventListener("pointerup", release, { signal });
   addEventListener("pointercancel", release, { signal });
   table.addEventListener(
@@ -110,7 +130,7 @@ export function watchPointers(game, signal) {
     (event) => {
       // With no pointer behind it, a click comes from Enter or from a screen reader.
       const card = event.detail === 0 && within(event, ".slot [data-card]")?.dataset.card;
-      if (card) game.play(card, event.shiftKey ? 1 : null, false);
+      if (card) game.play(card, event.shiftKey && table.dataset.mode !== "local" ? 1 : null, false);
     },
     { signal },
   );

@@ -1,20 +1,16 @@
-/** @import { Link } from "../types.js" */
+/** @import { Command, Link, Listener } from "../types.js" */
+
+import { fetchNews } from "./site.js";
 
 const FIRST_RETRY_MS = 300;
 const LAST_RETRY_MS = 8000;
 const CONNECT_MS = 10000;
 const PONG_MS = 4000;
+const LEFT = 1000;
+const GAVE_UP = 4000; // any other code tells the opponent that the connection was lost
 
 /** @type {Record<number, Link>} */
 const CLOSED = { 4401: "no_key", 4404: "gone", 4409: "superseded", 4429: "too_much" };
-
-/**
- * @typedef {object} Listener
- * @property {(message: any) => void} message
- * @property {(link: Link) => void} link
- * @property {(ms: number) => void} delay
- * @property {() => boolean} hurried Whether a dead link must be noticed quickly.
- */
 
 /** A connection that mends itself, unless the server has said that it should not. */
 export class Socket {
@@ -28,16 +24,18 @@ export class Socket {
   #lastDelay = 0;
   #timer = 0; // the next ping, or the next attempt
   #deadline = 0;
-  /** A watcher who reconnects must not fall into a seat that has come free. */
-  watching = false;
+  #renewed = false;
 
   /**
    * @param {string} path
+   * @param {Record<string, string>} query For the first connection.
    * @param {Listener} listener
    * @param {AbortSignal} signal
    */
-  constructor(path, listener, signal) {
+  constructor(path, query, listener, signal) {
     this.path = path;
+    this.query = query;
+    this.signal = signal;
     this.listener = listener;
     const wake = () => {
       if (document.hidden) return;
@@ -48,14 +46,19 @@ export class Socket {
     addEventListener("online", wake, { signal });
     addEventListener("offline", () => this.#link === "open" && this.#ping(), { signal });
     addEventListener("pageshow", (event) => event.persisted && wake(), { signal });
-    addEventListener("pagehide", () => this.#link === "open" && this.#closed(0), { signal });
-    signal.addEventListener("abort", () => this.#drop());
+    addEventListener("pagehide", () => this.#link === "open" && this.#closed(0, LEFT), { signal });
+    signal.addEventListener("abort", () => this.#drop(LEFT));
     this.connect();
   }
 
-  connect() {
-    this.#drop();
-    const ws = new WebSocket(location.origin.replace("http", "ws") + this.path + (this.watching ? "?watch=1" : ""));
+  /** @param {boolean} [takeSeat] */
+  connect(takeSeat = false) {
+    this.#drop(GAVE_UP);
+    if (this.signal.aborted) return;
+    const query = new URLSearchParams(this.query);
+    if (takeSeat) query.delete("watch");
+    if (this.#link === "lost") query.set("again", "1");
+    const ws = new WebSocket(`${location.origin.replace("http", "ws")}${this.path}?${query}`);
     this.#ws = ws;
     this.#deadline = setTimeout(() => this.#closed(0), CONNECT_MS);
     ws.onmessage = ({ data }) => this.#heard(JSON.parse(data));
@@ -65,7 +68,7 @@ export class Socket {
 
   /**
    * Returns the command's id. With no connection nothing is sent, now or later.
-   * @param {object} command
+   * @param {Command} command
    */
   send(command) {
     const id = `c${++this.#sent}`;
@@ -78,6 +81,9 @@ export class Socket {
     clearTimeout(this.#deadline);
     this.#deadline = 0;
     this.#failures = 0;
+    this.#renewed = false;
+    // From now on it returns to its own seat, and never falls into one that has come free.
+    if (this.query.watch) this.query.watch = "1";
     if (message.type === "pong") this.#measured(performance.now() - this.#pingedAt);
     else this.listener.message(message);
     if (this.#link !== "open" || !this.#pingedAt) {
@@ -93,21 +99,28 @@ export class Socket {
     const suspect = ms > 2 * this.#lastDelay + 5;
     this.#lastDelay = ms;
     if (suspect) this.#ping();
-    else this.listener.delay(ms);
+    else this.listener.delay?.(ms);
   }
 
   #ping() {
+    const { hurried } = this.listener;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#ping(), this.listener.hurried() ? 2000 : 5000);
+    this.#timer = setTimeout(() => this.#ping(), hurried ? (hurried() ? 2000 : 5000) : 15000);
     if (this.#deadline) return;
     this.#pingedAt = performance.now();
     this.send({ type: "ping", nudges: true });
     this.#deadline = setTimeout(() => this.#closed(0), PONG_MS);
   }
 
-  /** @param {number} code */
-  #closed(code) {
-    this.#drop();
+  /** @type {(code: number, ours?: number) => void} */
+  #closed(code, ours = GAVE_UP) {
+    this.#drop(ours);
+    if (CLOSED[code] === "no_key" && !this.#renewed) {
+      // A page that was kept, or left open, may have outlived its cookie.
+      this.#renewed = true;
+      fetchNews(true).then(() => this.connect());
+      return;
+    }
     this.#link = CLOSED[code] ?? "lost";
     const most = this.#link === "too_much" ? LAST_RETRY_MS : FIRST_RETRY_MS * 2 ** this.#failures++;
     if (this.#link === "lost" || this.#link === "too_much") {
@@ -116,12 +129,13 @@ export class Socket {
     this.listener.link(this.#link);
   }
 
-  #drop() {
+  /** @param {number} code */
+  #drop(code) {
     clearTimeout(this.#timer);
     clearTimeout(this.#deadline);
     if (!this.#ws) return;
     this.#ws.onmessage = this.#ws.onclose = null;
-    this.#ws.close();
+    this.#ws.close(code);
     this.#ws = null;
   }
 }

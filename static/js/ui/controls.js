@@ -1,37 +1,38 @@
 /** @import { Game } from "../game.js" */
 
-import { one, seconds, within } from "../dom.js";
-import { openDialog } from "./dialogs.js";
+import { one, within } from "../dom.js";
+import { underWay } from "../predict.js";
+import { closeDialogs, openDialog } from "./dialogs.js";
 import { pref, setPref } from "./prefs.js";
-import { shareText } from "./share.js";
+import { chooseLevel, shareResult } from "./progress.js";
+import { watchReactions, watchRematch } from "./rematch.js";
+import { prepareLinks } from "./share.js";
 
-/**
- * The table's buttons.
- * @param {Game} game
- * @param {HTMLElement} app
- * @param {AbortSignal} signal
- */
+/** @type {(game: Game, app: HTMLElement, signal: AbortSignal) => void} The table's buttons. */
 export function watchControls(game, app, signal) {
-  const { socket } = game;
+  const { transport, table } = game;
+  const online = table.dataset.mode === "online";
+  const rematch = watchRematch(game);
+  const react = watchReactions(game);
+  let interrupted = false;
+
+  function askFirst() {
+    interrupted = underWay(game.own);
+    openDialog(one(app, "#confirm"));
+  }
 
   function askForDeal() {
     const state = game.own;
-    const midRound = state && state.phase !== "waiting" && state.phase !== "finished";
-    if (midRound && state.mode !== "online") openDialog(one(app, "#confirm"));
-    else game.newDeal();
+    if (!state) return;
+    if (state.players.some(({ connected }) => !connected))
+      game.remark(gettext("A new deal needs both players at the table."));
+    else if (online || state.phase === "waiting" || state.phase === "finished") game.endRound("new_deal");
+    else askFirst();
   }
 
-  /** @param {HTMLElement} button */
-  async function shareTime(button) {
-    const state = game.own;
-    if (!state) return;
-    const won = gettext("Speed, daily deal of %s: I won in %s.");
-    const other =
-      state.winner === null
-        ? gettext("Speed, daily deal of %s: a draw in %s.")
-        : gettext("Speed, daily deal of %s: I lost in %s.");
-    const text = interpolate(state.winner === 0 ? won : other, [state.day ?? "", seconds(state.time_ms ?? 0)]);
-    game.remark(await shareText(`${text} ${button.dataset.link}`));
+  function switchStrict() {
+    if (online) transport.send({ type: "strict", on: !game.strict });
+    else setPref(table.dataset.mode === "local" ? "strictLocal" : "strict", !game.strict);
   }
 
   /** @type {Record<string, (button: HTMLElement) => void>} */
@@ -40,22 +41,34 @@ export function watchControls(game, app, signal) {
     "ready-top": () => game.ready(1),
     flip: () => game.flip(),
     pause: () => game.pause(),
-    rules: () => game.pause(),
     "new-deal": askForDeal,
-    "deal-anyway": () => game.newDeal(),
-    again: () => game.newDeal(),
-    agree: () => game.newDeal(),
-    repair: () => game.newDeal(),
-    "keep-deal": () => socket.send({ type: "keep_deal" }),
-    "free-seat": () => socket.send({ type: "free_seat" }),
-    "share-time": shareTime,
-    turn: () => setPref("turned", !pref("turned")),
-    reconnect: () => socket.connect(),
-    "take-seat": () => {
-      socket.watching = false;
-      socket.connect();
+    resign: askFirst,
+    "give-up": () => game.endRound(online ? "resign" : "new_deal"),
+    "keep-playing": () => interrupted && !online && game.ready(),
+    again: rematch,
+    agree: () => game.endRound("new_deal"),
+    repair: () => game.endRound("new_deal"),
+    "keep-deal": () => transport.send({ type: "keep_deal" }),
+    "not-now": () => transport.send({ type: "keep_deal" }),
+    "free-seat": () => transport.send({ type: "free_seat" }),
+    strict: switchStrict,
+    "strict-next": switchStrict,
+    level: (button) => chooseLevel(game, button.getAttribute("value") ?? ""),
+    "try-match": () => {
+      chooseLevel(game, "match");
+      rematch();
     },
+    "share-time": (button) => shareResult(game, button),
+    turn: () => setPref("turned", !pref("turned")),
+    tray: () => {
+      game.panel.trayOpen = !game.panel.trayOpen;
+      game.show({});
+    },
+    react,
+    reconnect: () => transport.connect(),
+    "take-seat": () => transport.connect(true),
   };
+  game.goOn = () => (game.own?.phase === "finished" ? rematch() : game.ready());
 
   // While another finger is on the screen a touch makes no click, so these act on the touch itself.
   const instant = "[data-do^=ready], [data-do=flip], [data-do=pause]";
@@ -74,13 +87,28 @@ export function watchControls(game, app, signal) {
     (event) => {
       const button = within(event, "[data-do]");
       if (button && !(touched && event.detail)) actions[button.dataset.do ?? ""]?.(button);
-      // After a click, Enter should mean Ready and not the same button again.
-      if (event.detail && within(event, ".table button") && !document.querySelector("dialog[open]")) {
-        game.table.focus({ preventScroll: true });
-      }
+      // Afterwards, Enter should mean Ready and not the same button again.
+      if (within(event, ".table button[data-do]") && !app.querySelector("dialog[open]"))
+        table.focus({ preventScroll: true });
     },
     { signal },
   );
   // The computer would play on behind a dialog.
-  document.addEventListener("dialog", () => game.own?.mode !== "online" && game.pause(), { signal });
+  document.addEventListener("dialog", () => !online && game.pause(), { signal });
+  for (const name of ["online", "offline"]) document.addEventListener(name, () => game.show({}), { signal });
+
+  // No dialog stays in the way of news.
+  game.watchers.push((before, state) => {
+    if (!before) return;
+    const begins = underWay(state) && !underWay(before);
+    const ends = state.phase === "finished" && before.phase !== "finished";
+    if (begins || ends || (before.guest === "free" && !state.guest)) closeDialogs();
+    // Its seat was freed while this page slept.
+    if (before.seat !== null && state.seat === null) table.dataset.watch ??= "freed";
+  });
+  game.onLink = (link) => {
+    if (link === "superseded" || link === "gone") closeDialogs();
+    if (link === "superseded") table.dataset.watch = "moved";
+  };
+  prepareLinks(table);
 }

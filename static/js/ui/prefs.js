@@ -1,42 +1,47 @@
-// Choices that this browser remembers. Each is also an attribute of the page, for the styles.
+// Choices that this browser remembers. Some are also attributes of the page, for the styles.
 
-const prefs = { sound: true, colours: false, hints: false, turned: false, seen: false };
+import { store } from "../transport/store.js";
 
-/** @typedef {keyof typeof prefs} Pref */
+const DEFAULTS = {
+  ...{ sound: true, colours: false, large: false, hints: false, turned: false, muted: false },
+  /** @type {boolean | null} Against the computer. Until it is set, the level decides. */
+  strict: null,
+  strictLocal: false,
+  ...{ seen: false, frozen: false, easyLosses: 0 },
+  /** @type {import("../engine/people.js").Estimate | null} */
+  estimate: null,
+  /** @type {Record<string, number>} */
+  bests: {},
+};
 
-try {
-  Object.assign(prefs, JSON.parse(localStorage.getItem("speed") ?? "{}"));
-} catch {
-  // Storage is refused along with cookies; the defaults do.
-}
+/** @typedef {typeof DEFAULTS} Prefs */
 
-/** @param {Pref} name */
-export function pref(name) {
-  return prefs[name];
-}
+/** @type {() => Prefs} */
+const read = () => ({ ...DEFAULTS, ...store.json("speed") });
+let prefs = read();
 
-/**
- * @param {Pref} name
- * @param {boolean} value
- */
+/** @type {<Name extends keyof Prefs>(name: Name) => Prefs[Name]} */
+export const pref = (name) => prefs[name];
+
+/** @type {<Name extends keyof Prefs>(name: Name, value: Prefs[Name]) => void} Whatever other tabs have set stays. */
 export function setPref(name, value) {
-  prefs[name] = value;
-  try {
-    localStorage.setItem("speed", JSON.stringify(prefs));
-  } catch {
-    // It lasts for this visit.
-  }
+  store.put("speed", { ...read(), [name]: value });
   showPrefs();
 }
 
 export function showPrefs() {
+  const before = prefs;
+  prefs = read();
   document.documentElement.toggleAttribute("data-colours", prefs.colours);
   document.documentElement.toggleAttribute("data-turned", prefs.turned);
   for (const box of document.querySelectorAll("input")) {
-    const name = /** @type {Pref | undefined} */ (box.dataset.pref);
+    const name = /** @type {"sound" | undefined} */ (box.dataset.pref);
     if (!name) continue;
     box.checked = prefs[name];
     box.onchange = () => setPref(name, box.checked);
   }
-  document.dispatchEvent(new Event("prefs"));
+  document.dispatchEvent(new Event(before.large === prefs.large ? "prefs" : "faces"));
 }
+
+addEventListener("storage", ({ key }) => (key ?? "speed") === "speed" && showPrefs());
+addEventListener("pageshow", showPrefs);

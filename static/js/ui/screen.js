@@ -3,21 +3,31 @@
 /** @type {Promise<WakeLockSentinel | null> | undefined} */
 let lock;
 
-/**
- * Returns whether the hold has just begun.
- * @param {boolean} wanted
- */
-export function holdScreen(wanted) {
+/** @param {boolean} wanted WebKit grants it only within a press, so it is asked for on Ready. */
+export function keepAwake(wanted) {
+  if (wanted) {
+    // Refused on plain http and on a low battery.
+    lock ??= navigator.wakeLock?.request("screen").catch(() => null);
+  } else {
+    lock?.then((held) => held?.release());
+    lock = undefined;
+  }
+}
+
+/** @type {(table: HTMLElement, wanted: boolean) => boolean} Says whether the hold has just begun. */
+export function holdScreen(table, wanted) {
   const page = document.documentElement;
   if (page.classList.contains("under-way") === wanted) return false;
   page.classList.toggle("under-way", wanted);
-  if (wanted) {
-    scrollTo(0, 0);
-    getSelection()?.removeAllRanges();
-    // Refused on plain http and on a low battery.
-    lock = navigator.wakeLock?.request("screen").catch(() => null);
-  } else {
-    lock?.then((held) => held?.release());
-  }
+  // With very large text the table is taller than the screen, and must still scroll.
+  const fits = wanted && table.getBoundingClientRect().bottom + scrollY <= innerHeight + 1;
+  page.classList.toggle("pinned", fits);
+  keepAwake(wanted);
+  if (fits) scrollTo(0, 0);
+  else if (wanted) table.querySelector(".hand.bottom")?.scrollIntoView({ block: "nearest" });
+  if (wanted) getSelection()?.removeAllRanges();
   return wanted;
 }
+
+// The browser lets go of it when the page is hidden.
+document.addEventListener("visibilitychange", () => document.hidden && keepAwake(false));

@@ -1,44 +1,45 @@
 import { all, one } from "../dom.js";
 
-/**
- * Returns what to tell the player.
- * @param {string} text
- * @param {HTMLInputElement} field Selected for the old way, as plain http has no clipboard API.
- */
-async function copy(text, field) {
+/** @type {(field: HTMLInputElement) => Promise<string>} Returns what to tell the player. */
+async function copy(field) {
   try {
-    await navigator.clipboard.writeText(text);
+    await navigator.clipboard.writeText(field.value);
   } catch {
+    // Plain http has no clipboard API, but still has the old way.
+    field.hidden = false;
     field.select();
     if (!document.execCommand("copy")) return gettext("Could not copy. Select the text and copy it yourself.");
   }
   return gettext("Copied. Paste it into a message.");
 }
 
-/**
- * The share sheet where there is one, or else the clipboard.
- * @param {string} text
- */
-export async function shareText(text) {
-  if (navigator.share) {
-    await navigator.share({ text }).catch(() => {});
-    return "";
+/** @type {(data: ShareData, field: HTMLInputElement) => Promise<string>} The share sheet, or else the clipboard. */
+async function share(data, field) {
+  try {
+    await navigator.share(data);
+  } catch (error) {
+    // Closing the sheet is the person's own choice.
+    if (!(error instanceof DOMException && error.name === "AbortError")) return copy(field);
   }
-  const field = Object.assign(document.createElement("input"), { value: text, className: "unseen", readOnly: true });
-  document.body.prepend(field);
-  return copy(text, field).finally(() => field.remove());
+  return "";
+}
+
+/** @type {(text: string, button: HTMLElement) => Promise<string>} At worst the text is shown by the button, to select. */
+export function shareText(text, button) {
+  const field = button.parentElement?.querySelector("input") ?? document.createElement("input");
+  button.parentElement?.append(Object.assign(field, { value: text, readOnly: true, hidden: true, className: "text" }));
+  field.setAttribute("aria-label", button.textContent ?? "");
+  return share({ text }, field);
 }
 
 /** @param {ParentNode} root */
 export function prepareLinks(root) {
   for (const link of all(root, ".link")) {
     const field = /** @type {HTMLInputElement} */ (one(link, "input"));
-    const send = one(link, "[data-sends]");
+    /** @param {string} text */
+    const tell = (text) => one(link, "[role=status]").replaceChildren(text);
     field.onfocus = () => field.select();
-    one(link, "[data-copies]").onclick = async () => {
-      one(link, "[role=status]").textContent = await copy(field.value, field);
-    };
-    send.hidden = !navigator.share;
-    send.onclick = () => navigator.share({ url: field.value }).catch(() => {});
+    one(link, "[data-copies]").onclick = () => copy(field).then(tell);
+    one(link, "[data-sends]").onclick = () => share({ url: field.value }, field).then(tell);
   }
 }

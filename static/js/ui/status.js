@@ -2,33 +2,77 @@
 
 /** @import { Picture, State } from "../types.js" */
 
-import { canPlay, sides } from "../predict.js";
+import { rankName } from "../board/faces.js";
+import { RANKS, rankOf } from "../engine/rules.js";
+import { fitting, sides } from "../predict.js";
+import { session } from "../transport/store.js";
+import { pref } from "./prefs.js";
+
+/** @type {(text: string, ...values: (string | number)[]) => string} */
+export const fill = (text, ...values) => interpolate(text, values);
 
 /** @param {number} seat */
-const numbered = (seat) => interpolate(gettext("Player %s"), [seat + 1]);
+const numbered = (seat) => fill(gettext("Player %s"), seat + 1);
 
-/**
- * @param {State} state
- * @param {number} seat
- * @param {boolean} strangers
- */
-export function playerName(state, seat, strangers) {
+/** @type {(state: State, seat: number, setup: DOMStringMap) => string} */
+export function playerName(state, seat, setup) {
+  if (seat === state.seat && state.mode !== "local") return gettext("You");
+  if (setup.names) return JSON.parse(setup.names)[seat];
   if (state.mode === "local" || state.seat === null) return numbered(seat);
-  if (seat === state.seat) return gettext("You");
   if (state.mode === "computer") return gettext("Computer");
-  return strangers ? gettext("Opponent") : gettext("Friend");
+  return "strangers" in setup ? gettext("Opponent") : gettext("Friend");
 }
 
-/** @param {State} state */
-export function outcome(state) {
-  if (state.winner === null) return gettext("A draw");
-  if (state.mode === "local" || state.seat === null) return interpolate(gettext("%s wins"), [numbered(state.winner)]);
-  if (state.winner === state.seat) return gettext("You win!");
-  return state.mode === "computer" ? gettext("The computer wins") : gettext("Your opponent wins");
+/** @type {(state: State, seat: number, setup: DOMStringMap) => string} Somebody else, at the start of a sentence. */
+export function subject(state, seat, setup) {
+  if (state.seat === null) return playerName(state, seat, setup);
+  return "strangers" in setup ? gettext("Your opponent") : gettext("Your friend");
 }
+
+/** @type {(state: State, pile: number | null, strict: boolean) => string} */
+export function misfit({ centre }, pile, strict) {
+  const refusal = gettext("That card does not fit.");
+  const tops = pile === null ? centre : [centre[pile]];
+  const ranks = [...new Set(tops.flatMap((top) => [12, 1].map((step) => rankName(RANKS[(rankOf(top) + step) % 13]))))];
+  return strict
+    ? refusal
+    : `${refusal} ${fill(gettext("You need %s or %s."), ranks.slice(0, -1).join(", "), ranks.at(-1) ?? "")}`;
+}
+
+/** @type {(state: State, seat: number, ms: number, first: boolean) => string} */
+export function frozen(state, seat, ms, first) {
+  const text = first
+    ? gettext("Frozen for %s s: two wrong cards in a row. Look, then play.")
+    : gettext("Frozen for %s s.");
+  return (state.mode === "local" ? `${numbered(seat)}. ` : "") + fill(text, Math.round(ms / 1000));
+}
+
+/** @param {Picture} picture What lies over the opponent's hidden hand. */
+export function note({ state, link, setup }) {
+  if (!state || link !== "open") return "";
+  if (state.seat === null) {
+    if (setup.watch === "moved") return gettext("You moved your seat to another device, so here you are watching.");
+    if (setup.watch === "freed") return gettext("Your seat was freed while you were away, so you are watching.");
+    if (setup.watch || state.guest === "free" || "strangers" in setup) return "";
+    return gettext(
+      "A seat stays with the browser that took it. To move yours, open the menu there: Continue on another device.",
+    );
+  }
+  if (state.phase !== "waiting" || state.mode === "local" || state.guest === "free") return "";
+  if (state.round === 1 && session.json("speed.kept") === setup.socket) {
+    return gettext("An opponent has been found. Your game against the computer is paused, and kept for later.");
+  }
+  return pref("seen") ? "" : tip();
+}
+
+export const tip = () =>
+  gettext(
+    "Tap a card one higher or lower than a centre card. The ace joins king and two. No turns: first to run out wins.",
+  );
 
 /** @param {Picture} picture */
-export function status({ state, link, nudged, notice, strangers }) {
+export function status(picture) {
+  const { state, link, notice, setup } = picture;
   if (link === "no_key")
     return gettext("Speed needs cookies to know your seat. Allow them for this site, then reload.");
   if (link === "gone") return gettext("This table has been closed, or has expired.");
@@ -37,63 +81,107 @@ export function status({ state, link, nudged, notice, strangers }) {
   if (link === "lost") return gettext("No connection. Reconnecting…");
   if (!state) return gettext("Connecting…");
   if (state.damaged) return gettext("This table’s saved game is damaged. A new deal will start it afresh.");
-  if (notice) return notice;
-  if (state.seat === null) return watching(state);
+  if (notice || state.caption) return notice || (state.caption ?? "");
+  if (state.seat === null) return watching(state, setup);
   if (state.phase === "countdown") return gettext("Get ready…");
-  if (state.phase === "playing") return playing(state, nudged);
-  return state.phase === "finished" ? finished(state) : beforePlay(state, strangers);
+  if (state.phase === "playing") return playing(state, picture);
+  const unkept = state.unkept ? ` ${gettext("This game is not kept: the browser’s storage is blocked or full.")}` : "";
+  if (state.phase === "finished") return finished(state, setup) + unkept;
+  return (
+    (state.phase === "paused" ? `${whyPaused(state, setup)} ${toGoOn(state, setup)}` : toStart(state, setup)) + unkept
+  );
 }
 
-/** @param {State} state */
-function watching(state) {
+/** @type {(state: State, setup: DOMStringMap) => string} */
+function watching(state, setup) {
   if (state.guest === "free") return gettext("A seat is free.");
-  if (state.phase === "paused") return gettext("You are watching. The round is paused.");
+  if (state.phase === "paused") return `${gettext("You are watching.")} ${whyPaused(state, setup)}`;
   return state.phase === "waiting"
     ? gettext("Both seats are taken, so you are watching.")
     : gettext("You are watching.");
 }
 
-/**
- * @param {State} state
- * @param {boolean} nudged
- */
-function playing(state, nudged) {
+/** @type {(state: State, picture: Picture) => string} */
+function playing(state, { nudged, hurry }) {
   if (state.blocked) return gettext("Nobody can play. Flip the centre cards.");
-  if (!nudged) return "";
-  const able = sides(state).filter((seat) => canPlay(state, seat));
+  if (!nudged && !hurry) return "";
+  const able = sides(state).filter((seat) => fitting(state, seat).length);
   if (state.mode !== "local") {
+    if (able.length && hurry) return gettext("Time is running out. Play the marked card.");
     return able.length ? gettext("You have a card that fits.") : gettext("Your opponent can still play.");
   }
-  if (able.length === 1) return interpolate(gettext("%s has a card that fits."), [numbered(able[0])]);
+  if (able.length === 1) return fill(gettext("%s has a card that fits."), numbered(able[0]));
   return gettext("You both have a card that fits.");
 }
 
-/** @param {State} state */
-function finished(state) {
-  const [me, other] = sides(state).map((seat) => state.players[seat]);
-  if (state.day) return gettext("That was today’s deal. The next comes at midnight UTC.");
-  if (!other.connected) return gettext("Your opponent has left the table.");
-  return me.wants_deal ? gettext("Waiting for your opponent to agree.") : gettext("The round is over.");
+/** @type {(state: State, setup: DOMStringMap) => string} Of the other player, if they are not here. */
+function absence(state, setup) {
+  const seat = sides(state)[1];
+  const { connected, away } = state.players[seat];
+  if (connected) return "";
+  const text = { left: gettext("%s has left the table."), dropped: gettext("%s lost the connection.") }[away ?? ""];
+  return fill(text ?? gettext("%s is not here."), subject(state, seat, setup));
 }
 
-/**
- * @param {State} state
- * @param {boolean} strangers
- */
-function beforePlay(state, strangers) {
+/** @type {(state: State, setup: DOMStringMap) => string} */
+function finished(state, setup) {
   const [me, other] = sides(state).map((seat) => state.players[seat]);
-  const paused = state.phase === "paused";
-  if (!other.connected) {
-    if (paused) return gettext("Your opponent lost the connection. The round is paused until they return.");
-    if (strangers) return gettext("Waiting for your opponent to connect.");
-    if (state.guest === "free") return gettext("Waiting for a friend. Send them the invitation.");
-    return gettext("Your friend is away. Waiting for them to come back.");
-  }
+  if (other.wants_deal) return fill(gettext("%s wants a rematch."), subject(state, sides(state)[1], setup));
+  return (
+    absence(state, setup) ||
+    (me.wants_deal ? gettext("Waiting for your opponent to agree.") : gettext("The round is over."))
+  );
+}
+
+/** @type {(state: State, setup: DOMStringMap) => string} */
+function whyPaused(state, setup) {
+  const { seat = null, why = "restart" } = state.paused_by ?? {};
+  if (why === "restored") return gettext("Paused: the server had to go back to its last saved move.");
+  if (seat === null) return gettext("Paused: the server was interrupted.");
+  if (state.mode === "local" && why === "pause") return gettext("Paused.");
+  /** @type {Record<string, string[]>} */
+  const texts = {
+    pause: [gettext("Paused by you."), gettext("Paused. %s pressed Pause.")],
+    hidden: [
+      gettext("Paused: you switched to another tab or app."),
+      gettext("Paused. %s switched to another tab or app."),
+    ],
+    dropped: [gettext("Paused: you lost the connection."), gettext("Paused. %s lost the connection.")],
+    left: [gettext("Paused: you left or reloaded the page."), gettext("Paused. %s left or reloaded the page.")],
+    moved: [
+      gettext("Paused: you opened the game somewhere else."),
+      gettext("Paused. %s opened the game somewhere else."),
+    ],
+  };
+  const [mine, theirs] = texts[why] ?? texts.pause;
+  return seat === state.seat ? mine : fill(theirs, subject(state, seat, setup));
+}
+
+/** @type {(state: State, setup: DOMStringMap) => string} */
+function toGoOn(state, setup) {
+  const other = sides(state)[1];
+  const said = state.paused_by?.seat === other && state.paused_by.why === state.players[other].away;
+  if (!state.players[other].connected) return said ? gettext("Waiting for them to return.") : absence(state, setup);
+  return awaited(state) || gettext("Press Ready to go on.");
+}
+
+/** @param {State} state */
+function awaited(state) {
+  const [me, other] = sides(state).map((seat) => state.players[seat]);
   if (state.mode === "local" && me.ready !== other.ready) {
-    return interpolate(gettext("Waiting for %s to press Ready."), [numbered(me.ready ? 1 : 0)]);
+    return fill(gettext("Waiting for %s to press Ready."), numbered(me.ready ? 1 : 0));
   }
-  if (me.ready) return gettext("Waiting for your opponent to press Ready.");
-  if (paused) return gettext("Paused. Press Ready to go on.");
+  return me.ready ? gettext("Waiting for your opponent to press Ready.") : "";
+}
+
+/** @type {(state: State, setup: DOMStringMap) => string} */
+function toStart(state, setup) {
+  const other = state.players[sides(state)[1]];
+  if (state.guest === "free") return gettext("Waiting for a friend. Send them this link.");
+  const invited = state.seat === 1 && state.round === 1 && !("strangers" in setup) && !state.players[1].ready;
+  if (invited) return `${gettext("You have been invited to play. Press Ready.")} ${absence(state, setup)}`.trim();
+  if (!other.connected) return other.away ? absence(state, setup) : gettext("Waiting for your opponent to connect.");
+  if (awaited(state)) return awaited(state);
   if (state.mode === "local") return gettext("Both press Ready. Then lay cards one higher or lower.");
   if (state.mode === "online" && other.ready) return gettext("Your opponent is ready. Press Ready to start.");
   return state.day ? gettext("One try, on the same cards as everyone. Press Ready.") : gettext("Press Ready to start.");

@@ -1,0 +1,106 @@
+/** @import { Scene } from "../types.js" */
+
+import { Board } from "../board/board.js";
+import { all, localTimes, one, seconds, within } from "../dom.js";
+import { withSide } from "../engine/rules.js";
+import { prepareLinks } from "../ui/share.js";
+
+const CHART_WIDTH = 310;
+const LINE_MS = 1100;
+
+/** @type {(root: HTMLElement, signal: AbortSignal) => void} Playback, on the game's own board. */
+export function review(root, signal) {
+  const table = one(root, ".table");
+  const board = new Board(table);
+  /** @type {(Scene & {at: number})[]} */
+  const frames = JSON.parse(table.dataset.frames ?? "[]");
+  const last = frames.length - 1;
+  const scrubber = /** @type {HTMLInputElement} */ (one(table, "input"));
+  const line = one(table, ".status");
+  const [play, pause, back, on, playOn] = ["play", "pause", "back", "on", "play-on"].map((name) =>
+    one(table, `[data-do=${name}]`),
+  );
+  const [path, below] = [playOn.getAttribute("href"), playOn.dataset.seat];
+  let step = -1;
+  let timer = 0;
+
+  /** @type {(wanted: number, seat?: string) => void} */
+  function show(wanted, seat = below) {
+    const next = Math.max(0, Math.min(last, wanted));
+    const frame = frames[next];
+    board.draw({ ...frame, dealt: step < 0, flipped: frame.flipped && next === step + 1 });
+    board.mark([]);
+    step = next;
+    scrubber.value = String(step);
+    line.textContent = interpolate(gettext("Move %s of %s · %s"), [step, last, seconds(frame.at)]);
+    playOn.setAttribute("href", `${path}?seat=${seat}&from=${step}`);
+    playOn.classList.toggle("elsewhere", step === last);
+    one(root, ".cursor").style.transform = `translateX(${(CHART_WIDTH * frame.at) / (frames[last].at || 1)}px)`;
+  }
+
+  /** @param {boolean} playing */
+  function run(playing) {
+    clearTimeout(timer);
+    const going = playing && step < last;
+    const focused = document.activeElement === play || document.activeElement === pause;
+    play.hidden = going;
+    pause.hidden = !going;
+    if (focused) (going ? pause : play).focus({ preventScroll: true });
+    if (!going) return;
+    const next = () => {
+      show(step + 1);
+      run(true);
+    };
+    timer = setTimeout(next, frames[step + 1].at - frames[step].at);
+  }
+
+  /** @type {(wanted: number, seat?: string) => void} */
+  function stopAt(wanted, seat) {
+    show(wanted, seat);
+    run(false);
+  }
+
+  /** @type {(scene: Scene, cards: string[], piles: string, laid?: number) => void} The better line, card by card. */
+  function showLine(scene, cards, piles, laid = 0) {
+    if (laid === piles.length) return;
+    timer = setTimeout(() => {
+      const [card, pile] = [cards[laid], Number(piles[laid])];
+      const hands = scene.hands.map((hand) => hand.map((each) => (each === card ? null : each)));
+      const after = { ...scene, hands, centre: withSide(scene.centre, pile, card), flipped: false };
+      board.draw(after);
+      const text = pile
+        ? gettext("The better line, %s of %s: on the right")
+        : gettext("The better line, %s of %s: on the left");
+      line.textContent = interpolate(text, [laid + 1, cards.length]);
+      showLine(after, cards, piles, laid + 1);
+    }, LINE_MS);
+  }
+
+  play.onclick = () => {
+    show(step === last ? 0 : step);
+    run(true);
+  };
+  pause.onclick = () => run(false);
+  back.onclick = () => stopAt(step - 1);
+  on.onclick = () => stopAt(step + 1);
+  scrubber.oninput = () => stopAt(scrubber.valueAsNumber);
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && !(event.altKey || event.metaKey || event.ctrlKey || within(event, "input"))) stopAt(step + by);
+  }
+  addEventListener("keydown", press, { signal });
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  for (const moment of all(root, "[data-step]")) {
+    moment.onclick = () => {
+      const { marks = "", piles = "", seat } = moment.dataset;
+      table.scrollIntoView({ block: "nearest" });
+      stopAt(Number(moment.dataset.step), seat);
+      board.mark(marks.split(" "));
+      showLine(frames[step], marks.split(" "), piles);
+    };
+  }
+  localTimes(root);
+  prepareLinks(root);
+  show(0);
+}

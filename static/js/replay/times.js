@@ -1,0 +1,3 @@
+import { localTimes } from "../dom.js";
+
+localTimes(document);

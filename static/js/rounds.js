@@ -1,0 +1,6 @@
+import { localTimes } from "./dom.js";
+import { upload } from "./transport/saves.js";
+
+localTimes(document);
+// Rounds that were finished with no network belong in this list.
+upload().then((rounds) => rounds && location.reload());

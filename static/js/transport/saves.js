@@ -1,0 +1,63 @@
+// The browser's copy of each solo game is the one that counts. The server's slot gets it when it can.
+
+/** @import { Table } from "../types.js" */
+
+import { saveOf } from "../engine/saves.js";
+import { post } from "./site.js";
+import { store } from "./store.js";
+
+const ROUNDS = "speed.round.";
+
+/** @type {(mode: string) => string} */
+export const saveKey = (mode) => `speed.save.${mode}`;
+
+/** @type {(before: Table | null, table: Table) => boolean} Says whether the browser has kept it. */
+export function keep(before, table) {
+  const { mode, phase } = table;
+  const save = saveOf(table);
+  const kept = store.put(saveKey(mode), save);
+  if (table.played && before) store.put(`speed.unsent.${mode}`, true);
+  const changed = phase !== before?.phase;
+  if (changed && phase === "finished" && !replayOf(table)) store.put(`${ROUNDS}${Date.now()}.${mode}`, save);
+  if (changed && (phase === "finished" || phase === "paused")) upload();
+  return kept;
+}
+
+/** @type {(table: Table) => string | undefined} */
+export function replayOf({ mode, record, round }) {
+  const known = store.json(`speed.replay.${mode}`);
+  return known?.record === record && known.round === round ? known.path : undefined;
+}
+
+/** @type {Promise<number>} */
+let uploading = Promise.resolve(0);
+
+/** Sends what the server lacks, in order, until it is acknowledged. Resolves to the number of rounds sent. */
+export function upload() {
+  uploading = uploading.then(async () => {
+    let rounds = 0;
+    for (const key of store.keys(ROUNDS)) {
+      if (!(await send(key))) return rounds;
+      store.remove(key);
+      rounds++;
+    }
+    for (const mode of ["computer", "local"]) if (store.get(`speed.unsent.${mode}`)) await send(saveKey(mode));
+    return rounds;
+  });
+  return uploading;
+}
+
+/** @param {string} key Says whether it is done with: stored, or refused for good. */
+async function send(key) {
+  const [text, save] = [store.get(key), store.json(key)];
+  if (!text || !save) return true;
+  const isCurrent = () => text === store.get(saveKey(save.mode));
+  const response = await post(isCurrent() ? "/saves/" : "/saves/?past=1", text);
+  const answer = await response?.json().catch(() => null);
+  if (!response || !answer || [403, 429].includes(response.status)) return false;
+  if (isCurrent()) store.remove(`speed.unsent.${save.mode}`);
+  if (answer.replay)
+    store.put(`speed.replay.${save.mode}`, { record: save.record, round: save.round, path: answer.replay });
+  document.dispatchEvent(new Event("uploaded"));
+  return true;
+}
