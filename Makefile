@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 SCRATCH := SPEED_DATA_DIR=$(CURDIR)/.venv/data
 DEV := env SPEED_DATA_DIR=$(or $(SPEED_DATA_DIR),$(CURDIR)/.venv/dev) DJANGO_SETTINGS_MODULE=speedsite.dev_settings $(BIN)/speedsite
 
-.PHONY: run dev quick test lint tools bench bench-page words pins
+.PHONY: run dev quick test lint soak fuzz tools bench bench-page words pins
 
 run: .venv/.run
 	@exec $(BIN)/speedsite serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
@@ -27,6 +27,15 @@ lint: tools node_modules/.installed
 	$(BIN)/lint-imports --no-cache
 	$(SCRATCH) $(BIN)/mypy
 	npm run --silent check
+
+soak: tools
+	STRESS_FAULTS=$(or $(FAULTS),1000) STRESS_ROOMS=4 $(BIN)/pytest tests/hosting/test_stress.py --timeout 0 -s
+
+fuzz: .venv/.dev
+	$(PIP) -c requirements.txt -e '.[fuzz]'
+	for target in message position_file record save table; do mkdir -p .venv/fuzz/$$target && \
+		DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python -m tests.fuzz $$target .venv/fuzz/$$target \
+		-max_total_time=$(or $(SECONDS_EACH),60) -artifact_prefix=.venv/fuzz/ || exit; done
 
 bench: bench/peers/node_modules/.installed
 	$(BIN)/python -m bench.server $(ARGS)

@@ -38,7 +38,7 @@ services:
     image: caddy:2-alpine
     environment:
       SPEED_DOMAIN: ${SPEED_DOMAIN}
-    ports: ["80:80", "443:443"]
+    ports: ["80:80", "443:443", "443:443/udp"]
     volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
     networks:
       default: { ipv4_address: 172.29.0.2 }
@@ -46,7 +46,9 @@ services:
 
 networks:
   default:
+    # Without it, Docker passes IPv6 visitors on from the gateway's address, and they share its limits.
+    enable_ipv6: true
     ipam:
-      config: [{ subnet: 172.29.0.0/24, ip_range: 172.29.0.128/25 }]
+      config: [{ subnet: 172.29.0.0/24, ip_range: 172.29.0.128/25 }, { subnet: "fd00:5eed::/64" }]
 
 volumes: { site: {}, redis: {}, postgres: {}, certificates: {} }

@@ -23,13 +23,13 @@ from games.models import Worker
 class Person:
     """One browser: its cookies, which go to any of a site's processes."""
 
-    def __init__(self, site, verify=True, **headers):
+    def __init__(self, site, verify=True, key=None, **headers):
         self.site = site
         self.headers = {name: value for name, value in headers.items() if name != "Origin"}
         self.http = requests.Session()
         self.http.trust_env, self.http.verify = False, verify
         self.http.headers.update({"Connection": "close", **headers})
-        self.get("/")
+        self.get("/", cookies={"speed_key": key} if key else None)
 
     def get(self, path, **options):
         return self.http.get(self.site.url + path, timeout=30, **options)

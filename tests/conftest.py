@@ -1,3 +1,5 @@
+import shutil
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -6,7 +8,7 @@ from hypothesis import settings
 
 from speedsite import static_files
 
-from .harness.servers import Postgres, Redis, Site
+from .harness.servers import ROOT, Postgres, Redis, Site
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -76,3 +78,17 @@ def sites(request):
     if request.param == "hosted":
         return request.getfixturevalue("hosted_pair")
     return (request.getfixturevalue("site"),) * 2
+
+
+@pytest.fixture(scope="session")
+def next_release(tmp_path_factory):
+    """The `speedsite` of a copy of the checkout whose styles and scripts have been edited."""
+    root = tmp_path_factory.mktemp("next")
+    for folder in ("games", "speedsite", "static"):
+        shutil.copytree(ROOT / folder, root / folder)
+    for name in ("css/table.css", "js/dom.js"):
+        (root / "static" / name).write_text((ROOT / "static" / name).read_text() + "/* The next release. */\n")
+    start = f"import os; os.environ['PYTHONPATH'] = {str(root)!r}; from speedsite.cli import main; main()"
+    (root / "run").write_text(f"#!{sys.executable}\n{start}\n")
+    (root / "run").chmod(0o755)
+    return str(root / "run")

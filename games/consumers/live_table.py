@@ -11,6 +11,7 @@ from ..deals import dealer_for, fresh_table
 from ..engine.commands import Command, FreeSeat, Join, Leave, Mend, Refusal, Tick, Turn, Why
 from ..engine.lifecycle import apply, next_tick, next_turn
 from ..engine.position import BOTH, Seat
+from ..engine.stored import with_sound_record
 from ..engine.table import Mode, Table
 from ..engine.terms import Terms
 from ..ordering.base import FateUnknown, Gone, Ordering, Snapshot, Unavailable
@@ -185,6 +186,8 @@ class LiveTable:
             raise
         if snapshot.seq == self.seq:
             return False
+        if self.seq < 0 and snapshot.table:
+            snapshot = Snapshot(snapshot.seq, with_sound_record(snapshot.table))
         await self._adopt(snapshot)
         return True
 

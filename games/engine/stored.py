@@ -1,8 +1,11 @@
 """A table as it is stored: JSON, with the version of its format."""
 
+from contextlib import suppress
+
 import msgspec
 from msgspec.structs import replace
 
+from . import record
 from .table import PausedBy, Phase, Table
 from .terms import DAILY
 
@@ -54,3 +57,11 @@ def _from_format_1(table: Table) -> Table:
     if table.phase is Phase.PAUSED:
         table = replace(table, pauses=1, paused_by=PausedBy(None, "restart"))
     return replace(table, terms=DAILY) if table.day else table
+
+
+def with_sound_record(table: Table) -> Table:
+    """A record that does not lead to the cards is begun again from them: only the round's history is lost."""
+    with suppress(ValueError):
+        if list(record.steps(table.record))[-1].position == table.position:
+            return table
+    return replace(table, record=record.begin(table.position))

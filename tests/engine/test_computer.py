@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from games.engine.arena import Tally, match
+from games.engine.arena import Tally, match, play_round
 from games.engine.computer import easy, hard, medium
 from games.engine.view import PastMove, computer_view
 from tests.positions import BLOCKED, playing, position
@@ -37,7 +37,8 @@ def test_hard_leaves_a_top_that_the_opponent_has_shown_it_cannot_follow():
 
 def test_the_arena_is_seeded_and_favours_neither_seat():
     assert match(hard, easy, 20, seed=3) == match(hard, easy, 20, seed=3)
-    assert match(easy, easy, 200, seed=3).rate == 0.5
+    winners = [play_round((easy, easy), str(seed)).position.winner for seed in range(400)]
+    assert 160 < winners.count(0) < 240
 
 
 def test_hard_beats_both_other_levels_at_equal_pace():

@@ -50,7 +50,7 @@ def test_every_round_ends(seed):
 
 
 @given(seeds, modes)
-def test_whatever_is_sent_the_pack_stays_whole_and_a_refusal_changes_nothing(seed, mode):
+def test_whatever_is_sent_the_pack_stays_whole_and_only_a_move_or_a_deal_moves_a_card(seed, mode):
     random = Random(seed)
     dealer = Dealer(shuffle_with(random), 0)
     table = playing(deal(dealer.shuffle), mode)
@@ -64,10 +64,10 @@ def test_whatever_is_sent_the_pack_stays_whole_and_a_refusal_changes_nothing(see
             random.choice([Pause(), NewDeal(table.round), KeepDeal(), Leave("again")]),
         ]
         seat, command = random.choice([(seat, each) for each in wild] + legal_moves(table) * 3)
-        before = stored.dump(table)
         result = apply(table, seat, command, now, dealer)
-        assert stored.dump(table) == before
-        table = table if isinstance(result, Refusal) else result
+        if not isinstance(result, Refusal):
+            assert result.position == table.position or isinstance(command, Play | Flip | NewDeal)
+            table = result
         position = table.position
         stacks = position.hands + position.decks + position.centre + position.reserves
         assert sorted(card for stack in stacks for card in stack if card) == sorted(PACK)

@@ -25,3 +25,19 @@ def test_damage_is_recognised(state):
 def test_a_later_format_is_not_taken_for_damage():
     with pytest.raises(stored.NewerFormat):
         stored.load('{"format": 99, "table": "something new"}')
+
+
+@pytest.mark.parametrize("damage", [("flip JD", "fl1p JD"), ("4000 0 flip", "x"), ("8H 1", "8H 0")])
+def test_a_damaged_record_costs_the_rounds_history_and_not_its_cards(damage):
+    text = Path(__file__).with_name("format_1.json").read_text()
+    sound = stored.load(text)
+    assert stored.with_sound_record(sound) is sound
+    mended = stored.with_sound_record(stored.load(text.replace(*damage)))
+    assert [step.position for step in record.steps(mended.record)] == [sound.position]
+
+
+def test_a_table_stored_in_format_2_opens_whole():
+    text = Path(__file__).with_name("format_2.json").read_text().strip()
+    table = stored.load(text)
+    assert (table.paused_by.why, table.clocks.spent, table.terms.patience_ms) == ("dropped", (3000, 0), 30_000)
+    assert stored.dump(table) == text

@@ -39,6 +39,13 @@ def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 30) 
     return result
 
 
+def ended(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def free_port() -> int:
     """Below the range that clients are given, so that a server can be restarted on it."""
     while True:
@@ -56,6 +63,13 @@ class Server:
         self.folder = Path(tempfile.mkdtemp(prefix="speed-"))
         self.port = free_port()
         self.options: dict[str, Any] = {}
+
+    def shun_root(self) -> None:
+        """For a program that refuses to run as root."""
+        if os.geteuid() == 0:
+            nobody = pwd.getpwnam("nobody")
+            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+            self.options = {"user": nobody.pw_uid, "group": nobody.pw_gid}
 
     def command(self) -> list[str]:
         raise NotImplementedError
@@ -86,8 +100,11 @@ class Server:
             self.kill()
 
     def kill(self) -> None:
+        self.signal(signal.SIGSTOP)  # or it could start another child meanwhile
+        children = self.children() if self.process.poll() is None else []
         self.signal(signal.SIGKILL)
         self.process.wait()
+        wait_for(lambda: all(map(ended, children)), "its children to end")
 
     def signal(self, number: int) -> None:
         """To the process and its children."""
@@ -152,11 +169,7 @@ class Postgres(Server):
         super().__init__()
         self.programs = Path(need("postgres")).resolve().parent
         self.databases = 0
-        if os.geteuid() == 0:
-            # It refuses to run as root.
-            nobody = pwd.getpwnam("nobody")
-            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
-            self.options = {"user": nobody.pw_uid, "group": nobody.pw_gid}
+        self.shun_root()
         initdb = [str(self.programs / "initdb"), "data", "-U", "speed", "-A", "trust", "-E", "UTF8", "--no-locale"]
         subprocess.run([*initdb, "--no-sync"], check=True, capture_output=True, cwd=self.folder, **self.options)
 

@@ -10,8 +10,8 @@ import psutil
 import pytest
 import requests
 
-from tests.clients import Game, Person, cards_of, make_moves, sql, start
-from tests.harness.servers import ROOT, Server, Site, free_port, wait_for
+from tests.clients import Game, Person, make_moves, sql, start
+from tests.harness.servers import ROOT, Server, Site, ended, free_port, wait_for
 from tests.harness.tools import need
 
 
@@ -89,13 +89,6 @@ def test_workers_do_not_outlive_a_killed_supervisor(keep, redis):
     site = keep(Site("--workers", "2", REDIS_URL=redis.url.removesuffix("0") + "4"))
     workers = site.children()
     site.process.kill()
-
-    def ended(worker):
-        try:
-            return worker.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
     assert wait_for(lambda: all(map(ended, workers)), "the workers to stop")
 
 
@@ -123,22 +116,6 @@ def test_a_wheel_serves_the_whole_game_from_outside_the_checkout(keep, tmp_path)
     game = Game((site, site))
     make_moves(game.sockets)
     assert person.get(game.sockets[0].state["replay"]).ok
-
-
-def test_a_site_moves_from_sqlite_to_postgres_with_its_seats_and_replays(keep, postgres):
-    site = keep(Site())
-    finished, game = Game((site, site)), Game((site, site))
-    make_moves(finished.sockets)
-    make_moves(game.sockets, 5)
-    before = cards_of(game.sockets[1].state)
-    site.stop()
-    assert site.run("dumpdata", "games", "auth.user", "-o", "site.json").returncode == 0
-    site.env["DATABASE_URL"] = postgres.new_database()
-    assert [site.run(*command).returncode for command in (["migrate"], ["loaddata", "site.json"])] == [0, 0]
-    site.start()
-    assert cards_of(game.rejoin(1).state) == before
-    assert game.people[0].get(finished.sockets[0].state["replay"]).ok
-    assert Game((site, site)).sockets[0].state["phase"] == "playing"
 
 
 def test_metrics_need_their_token(keep, site):

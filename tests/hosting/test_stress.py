@@ -1,10 +1,12 @@
-"""Many rooms, both players firing at once from different processes, and kills among them.
+"""Many rooms, both players firing at once from different processes, and kills and freezes among them.
 
-STRESS_ROOMS, STRESS_KILLS and STRESS_SEED make a longer run.
+STRESS_ROOMS, STRESS_FAULTS and STRESS_SEED make another run, as `make soak` does.
 """
 
 import os
 import threading
+import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from random import Random
@@ -15,15 +17,21 @@ from websockets.exceptions import WebSocketException
 from games.engine import record, stored
 from games.engine.cards import PACK
 from tests.clients import Person, next_move, sql
-from tests.harness.servers import wait_for
+from tests.harness.servers import Postgres, Redis, Site, wait_for
 
-ROOMS, KILLS, SEED = (int(os.environ.get(f"STRESS_{n}", d)) for n, d in (("ROOMS", 12), ("KILLS", 4), ("SEED", 1)))
+ROOMS, FAULTS, SEED = (int(os.environ.get(f"STRESS_{n}", d)) for n, d in (("ROOMS", 8), ("FAULTS", 6), ("SEED", 1)))
+# Most freezes pass unnoticed. The longer ones outlast a command's patience, and a lease.
+FREEZES = [0.3] * 14 + [3.5, 6.5]
 
 
 class Racer:
     def __init__(self, person, path, sites, seed):
         self.person, self.path, self.sites, self.random = person, path, sites, Random(seed)
         self.sockets = []
+
+    @property
+    def moves(self):
+        return sum(len(socket.states) for socket in self.sockets)
 
     @property
     def states(self):
@@ -34,9 +42,10 @@ class Racer:
         while not stop.is_set():
             with suppress(OSError, WebSocketException):
                 self.sockets.append(self.person.connect(self.path, site, open_timeout=3))
-                self.play(self.sockets[-1], stop)
+                with self.sockets[-1].ws:
+                    self.play(self.sockets[-1], stop)
             site = self.random.choice(self.sites)
-            stop.wait(0.05)
+            stop.wait(0.2)
 
     def play(self, socket, stop):
         socket.receive()
@@ -54,6 +63,7 @@ class Racer:
             if self.random.random() < 0.2:
                 socket.send({"type": "play", "round": state["round"], "card": self.random.choice(PACK), "pile": 0})
             socket.ask(command)
+            stop.wait(self.random.uniform(0, 0.08))
         socket.close()
 
 
@@ -91,14 +101,17 @@ def records_of(site, redis, code, racers):
     found = "SELECT record FROM games_replay WHERE first_browser = ? ORDER BY finished_at"
     texts = {text for (text,) in sql(site, found, table.sitters[0].browser)} | {table.record}
     records = {}
+    by_hand = {hand: text for text in texts for hand in text.split()[:2]}
     for state in (state for racer in racers for state in racer.states if state["phase"] == "waiting"):
-        hand = "".join(state["players"][state["seat"]]["hand"])
-        [records[state["round"]]] = (text for text in texts if text.split()[state["seat"]] == hand)
+        records[state["round"]] = by_hand["".join(state["players"][state["seat"]]["hand"])]
     return records
 
 
-def test_no_acknowledged_move_is_lost_and_both_see_one_legal_history(hosted):
-    sites, random, stop = hosted.sites, Random(SEED), threading.Event()
+def test_no_acknowledged_move_is_lost_and_both_see_one_legal_history(keep):
+    redis, postgres = keep(Redis()), keep(Postgres())
+    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+    sites, random, stop = (keep(Site(**settings)), keep(Site(**settings))), Random(SEED), threading.Event()
+    faults = Counter()
     rooms = {}
     for number in range(ROOMS):
         people = [Person(site) for site in sites]
@@ -107,29 +120,38 @@ def test_no_acknowledged_move_is_lost_and_both_see_one_legal_history(hosted):
     racers = [racer for pair in rooms.values() for racer in pair]
 
     def progress():
-        goal = sum(len(racer.states) for racer in racers) + ROOMS * random.randrange(100, 300)
-        wait_for(lambda: sum(len(racer.states) for racer in racers) > goal, "more moves", 60)
+        goal = sum(racer.moves for racer in racers) + ROOMS * random.randrange(3, 10)
+        wait_for(lambda: sum(racer.moves for racer in racers) > goal, "more moves", 60)
 
     with ThreadPoolExecutor(len(racers)) as pool:
         running = [pool.submit(racer.race, stop) for racer in racers]
         try:
-            for _ in range(KILLS):
+            wait_for(lambda: all(racer.moves > 100 for racer in racers), "a first round", 120)
+            for number in range(FAULTS):
+                victim = (random.choice(sites), redis, postgres)[number % 3]
+                if frozen := number % 2:
+                    with victim.frozen():
+                        time.sleep(random.choice(FREEZES))  # the fault itself
+                elif isinstance(victim, Site):
+                    victim.children()[0].kill()
+                    wait_for(victim.answers, "the worker to be replaced")
+                    # Spread the players over both processes again.
+                    random.choice(racers).sockets[-1].close()
+                else:
+                    victim.kill()
+                    victim.start()
+                faults[type(victim).__name__, "frozen" if frozen else "killed"] += 1
                 progress()
-                victim = random.choice([*sites, *sites, hosted.redis])
-                victim.kill()
-                victim.start()
-                # Spread the players over both processes again.
-                for racer in random.sample(racers, ROOMS):
-                    racer.sockets[-1].close()
-            progress()
         finally:
             stop.set()
     for each in running:
         each.result()
-    with hosted.redis.client() as redis:
-        wait_for(lambda: not redis.zcard("speed:dirty"), "the checkpoints")
-        records = {path: records_of(sites[0], redis, path.split("/")[2], pair) for path, pair in rooms.items()}
-    assert sum(check(rooms[path], records[path]) for path in rooms) > ROOMS * 40
+    with redis.client() as client:
+        wait_for(lambda: not client.zcard("speed:dirty"), "the checkpoints")
+        records = {path: records_of(sites[0], client, path.split("/")[2], pair) for path, pair in rooms.items()}
+    acknowledged = sum(check(rooms[path], records[path]) for path in rooms)
+    print(f"{acknowledged} acknowledged plays in {sum(map(len, records.values()))} rounds, through {dict(faults)}")
+    assert acknowledged > ROOMS * 40
 
     # The checker itself can fail: take the last move away from a first round.
     path = next(iter(rooms))

@@ -1,75 +1,146 @@
+import json
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from msgspec.structs import replace
+
+from games.cleanup import clean_up
 from games.codes import digest
-from games.engine import record
-from games.engine.commands import Play
+from games.deals import dealer_for, fresh_table, today
+from games.engine import stored
+from games.engine.commands import Level, Play, Resign
 from games.engine.lifecycle import apply
-from games.models import Replay
+from games.engine.table import Mode, Opponent, Phase
+from games.models import DailyFinish, Replay, SaveSlot
 from games.ordering import replays
-from games.replays import coach, history
-from games.replays.coach import Figures, Moment
+from games.replays import history, progress
+from games.seating import open_room
 from tests.positions import DEALER, playing, position
 
+pytestmark = pytest.mark.django_db
+
+KEY = "k" * 20
+ME = digest(KEY)
 START = position(("7H 6C 5D 9H --", "7C QD -- -- --"), "8S KD")
+RACE = playing(START)
+for at, seat, card, pile in ((300, 1, "7C", 0), (800, 0, "6C", 0), (1000, 0, "5D", 0), (2000, 1, "QD", 1)):
+    RACE = apply(RACE, seat, Play(1, card, pile), at, DEALER)
+WIN = apply(
+    playing(position(("7H -- -- -- --", "7C QD -- -- --"), "8S KD"), Mode.COMPUTER), 0, Play(1, "7H", 0), 1400, DEALER
+)
 
 
-def played(*moves):
-    table = playing(START)
-    for at, seat, card, pile in moves:
-        table = apply(table, seat, Play(1, card, pile), at, DEALER)
-    return table
+@pytest.fixture
+def me(client):
+    client.cookies["speed_key"] = KEY
+    return client
 
 
-# Seat 0 plays its nine where it had a run of three, and seat 1 is slow to see its queen.
-SLOW = played((400, 0, "9H", 0), (3000, 1, "QD", 1))
-# Seat 1 takes the pile that seat 0's seven and nine both needed.
-RACE = played((300, 1, "7C", 0), (800, 0, "6C", 0), (1000, 0, "5D", 0), (2000, 1, "QD", 1))
-
-
-def replay_of(code, table):
+def kept(code, table, **fields):
     replays.keep([replays.row(code, table)])
-    return Replay.objects.get(id=replays.replay_id(code, table))
+    found = Replay.objects.filter(id=replays.replay_id(code, table))
+    found.update(**fields)
+    return found.get()
 
 
-def steps(table):
-    return list(record.steps(table.record))
+def test_a_replay_is_shared_without_its_room_or_its_players(me):
+    room = open_room("browser 0", ME)
+    text = me.get(kept(room.code, RACE).get_absolute_url()).text
+    assert all(fact in text for fact in ("winner: Player 2", "0.35 s", "Lost by 2 cards"))
+    assert not re.search(f"{room.code}|browser 0", text)
+    Replay.objects.update(second_browser=ME)
+    assert room.get_absolute_url() in me.get("/rounds/").text
+    assert me.get("/replay/aaaaaaaaaaaaaaaa/").status_code == 404
 
 
-def test_reaction_runs_from_a_card_becoming_playable():
-    assert coach.figures(steps(RACE), 0) == Figures(False, 2000, reaction_ms=350, longest_chain=2, lost_races=1)
-    assert coach.figures(steps(RACE), 1) == Figures(True, 2000, reaction_ms=1150, longest_chain=1, lost_races=0)
+@pytest.mark.parametrize(
+    "link", ["/replay/{id}.", "/replay/{id}/).", "/replay/{ID}/", "/replay/{id}", "/daily/.", "/ru/,"]
+)
+def test_a_mangled_link_still_opens(client, link):
+    replay = kept("room", RACE)
+    assert client.get(link.format(id=replay.id, ID=replay.id.upper()), follow=True).status_code == 200
 
 
-def test_a_player_who_laid_nothing_has_no_reaction_time():
-    assert coach.figures(steps(played((5, 1, "QD", 1))), 0).reaction_ms is None
+def test_figures_that_an_earlier_coach_stored_are_worked_out_again(me):
+    kept("room", RACE, first_browser=ME, figures=[[True, 1, 1, 99, 99]] * 2, ended="", winner=None, time_ms=0)
+    [played], _ = history.rounds_of(ME)
+    assert (played.won, played.reaction_ms, played.replay.time_ms) == (False, 350, 2000)
 
 
-def test_a_missed_chain_is_a_moment():
-    assert Moment(800, 0, "9H", chain=("7H", "6C", "5D")) in coach.moments(steps(SLOW), 0)
+def test_the_history_and_the_replay_say_how_a_round_ended(me):
+    replay = kept("room", apply(playing(START), 1, Resign(1), 900, DEALER), first_browser=ME)
+    assert re.search(r"Won</b> \(resigned\)", me.get("/rounds/").text)
+    assert "Won: the opponent resigned." in me.get(replay.get_absolute_url()).text
 
 
-def test_a_card_left_waiting_is_a_moment():
-    assert coach.moments(steps(RACE), 1) == [Moment(700, 1, "QD", waited_ms=1700)]
+def test_the_computer_is_not_coached(me):
+    assert "Computer: what cost most" not in me.get(kept("slot", WIN).get_absolute_url()).text
 
 
-def test_a_replay_is_shared_without_its_room_or_its_players(client, db):
-    replay = replay_of("theroomscodehere", RACE)
-    text = client.get(replay.get_absolute_url()).text
-    assert "winner: Player 2" in text
-    assert "0.35 s" in text
-    assert "theroomscodehere" not in text
-    assert "browser 0" not in text
-    assert client.get("/replay/aaaaaaaaaaaaaaaa/").status_code == 404
+def test_bests_are_for_each_level_from_whole_unpaused_rounds_and_outlive_their_replays(me):
+    long_ago = {"first_browser": ME, "finished_at": timezone.now() - timedelta(days=91)}
+    kept("a", WIN, **long_ago)
+    kept("b", replace(WIN, easiest=Opponent(Level.HARD), clock=1500), **long_ago)
+    kept("c", replace(WIN, level=Level.HARD, clock=1300), **long_ago)
+    kept("d", replace(WIN, clock=100, pauses=1), **long_ago)
+    assert clean_up()["replay"] == 4
+    assert progress.fastest_wins(ME) == {"easy": 1300, "hard": 1500}
+    assert "1.3 s" in me.get("/rounds/").text
 
 
-def test_a_browser_sees_its_own_rounds_from_its_own_seat(client, db):
-    client.cookies["speed_key"] = "k" * 20
-    for code, side, mode in (("a", "first", "online"), ("b", "second", "online"), ("c", "first", "local")):
-        replay = replay_of(code, RACE)
-        replay.mode = mode
-        setattr(replay, f"{side}_browser", digest("k" * 20))
-        replay.save()
-    replay_of("someone else's", RACE)
-    rounds = history.rounds_of(digest("k" * 20))
-    assert [each.mine.won for each in rounds] == [False, True, False]
-    assert rounds == history.rounds_of(digest("k" * 20))
-    assert history.bests(rounds) == (rounds[1], rounds[2], rounds[2])
-    assert "<polyline" in client.get("/rounds/").text
+def test_the_history_is_paged_and_a_page_reads_only_its_own_rounds(me):
+    for number in range(70):
+        kept(
+            str(number), RACE, **{("first_browser", "second_browser")[number % 2]: ME}, finished_at="2030-01-01T00:00Z"
+        )
+    seen, path = [], ""
+    for size in (30, 30, 10):
+        page = me.get(f"/rounds/{path}")
+        assert len(page.context["rounds"]) == size
+        seen += [each.replay.id for each in page.context["rounds"]]
+        assert progress.unread().count() == 70 - len(set(seen))
+        path = f"?before={page.context['older']}"
+    assert path == "?before="
+
+
+def test_a_deal_is_played_from_either_side_and_from_any_moment(client):
+    path = kept("room", RACE).get_absolute_url() + "play/"
+    whole, later = (
+        json.loads(client.get(path + query).context["challenge"]) for query in ("?from=99", "?seat=1&from=2")
+    )
+    assert (whole["record"].split()[0], whole["result"], whole["time_ms"]) == ("7H6C5D9H--", "lost", 2000)
+    assert (later["record"].split()[0], later["result"], later["time_ms"]) == ("--QD------", "won", 1200)
+
+
+def test_todays_deal_is_kept_from_whoever_has_yet_to_finish_it(me):
+    path = kept("theirs", WIN, day=today()).get_absolute_url()
+    assert not re.search(r"data-frames|data-marks|\b[A2-9TJQK][CDHS]\b|[♣♦♥♠]", me.get(path).text)
+    assert me.get(path + "play/?from=0")["Location"] == "/daily/"
+    kept("mine", WIN, day=today(), first_browser=ME)
+    assert "data-frames" in me.get(path).text
+
+
+def days_ago(days):
+    return (timezone.now() - timedelta(days=days)).date().isoformat()
+
+
+def test_a_streak_is_of_days_in_a_row(me):
+    DailyFinish.objects.bulk_create(DailyFinish(browser=ME, day=days_ago(days)) for days in (2, 3, 5))
+    assert me.get("/daily/").context["streak"] == 0
+    kept("slot", WIN, day=days_ago(1), first_browser=ME)
+    assert me.get("/daily/").context["streak"] == 3
+
+
+@pytest.mark.parametrize(("phase", "days"), [(Phase.PAUSED, 1), (Phase.FINISHED, 0), (Phase.WAITING, 0)])
+def test_a_deal_begun_before_midnight_is_finished_after_it(me, phase, days):
+    state = stored.dump(replace(fresh_table(Mode.COMPUTER, days_ago(1)), phase=phase))
+    SaveSlot.objects.create(browser=ME, mode="computer", day=days_ago(1), state=state)
+    assert f"/ws/daily/{days_ago(days)}/" in me.get("/daily/").text
+
+
+def test_the_same_play_of_a_daily_deal_meets_the_same_refill():
+    cards = START.decks[0] + START.centre[0]
+    assert dealer_for("2030-01-01").shuffle(cards) == dealer_for("2030-01-01").shuffle(cards) != cards
+    assert dealer_for("2030-01-01").shuffle(cards) != dealer_for("2030-01-02").shuffle(cards)

@@ -7,7 +7,7 @@ import { sides } from "../predict.js";
 import { pref } from "./prefs.js";
 import { keepAwake } from "./screen.js";
 import { sound } from "./sound.js";
-import { fill, playerName, subject } from "./status.js";
+import { fill, playerName, rematchAsked, subject } from "./status.js";
 
 const STEPPED_AWAY_MS = 60_000;
 const BUBBLE_MS = 3000;
@@ -29,7 +29,10 @@ export function watchRematch(game) {
       game.remark(
         state.strict ? gettext("Strict play is on: wrong cards freeze your hand.") : gettext("Strict play is off."),
       );
-    } else if (state.players[other].wants_deal && !before.players[other].wants_deal) sound("arrival");
+    } else if (state.players[other].wants_deal && !before.players[other].wants_deal) {
+      sound("arrival");
+      if (state.phase === "finished") game.panel.say(rematchAsked(state, game.picture.setup));
+    }
     const withdrawn = before.players[me].wants_deal && !state.players[me].wants_deal;
     if (withdrawn || state.round !== before.round || state.strict !== before.strict) askedAt = -Infinity;
   });
@@ -48,13 +51,13 @@ export function watchReactions(game) {
     const button = game.table.querySelector(`.tray [value="${CSS.escape(reaction)}"]`);
     if (!state || !button || pref("muted")) return;
     const bubble = game.panel.part(`.who.${seat === sides(state)[0] ? "bottom" : "top"} .bubble`);
-    bubble.textContent = `${button.textContent} ${button.getAttribute("aria-label")}`;
+    bubble.textContent = button.textContent;
     bubble.hidden = false;
     pop(bubble);
     game.later(`bubble ${seat}`, BUBBLE_MS, () => bubble.toggleAttribute("hidden", true));
     if (seat === state.seat) return;
     sound("reaction");
-    game.panel.say(`${playerName(state, seat, setup)}: ${button.getAttribute("aria-label")}`);
+    game.panel.say(`${playerName(state, seat, setup)}: ${button.textContent}`);
   };
   return (/** @type {HTMLElement} */ button) => {
     game.transport.send({ type: "react", reaction: button.getAttribute("value") ?? "" });

@@ -5,7 +5,7 @@
 import { pop } from "../board/anim.js";
 import { one, seconds, write } from "../dom.js";
 import { cardsLeft } from "../predict.js";
-import { fill, playerName, subject } from "./status.js";
+import { fill, playerName, rematchAsked, subject } from "./status.js";
 
 const SETTLE_MS = 500;
 
@@ -49,7 +49,7 @@ export function drawResult(result, state, { setup, news }) {
   write(one(result, ".mirror"), `${outcome(state, setup)}. ${how(state, setup)}`);
   write(one(result, ".time"), state.caption ? "" : how(state, setup) + took);
   const waiting = offline && !state.caption ? [gettext("The replay will come when the network is back.")] : [];
-  write(one(result, ".news"), [...news, ...waiting].join(" "));
+  write(one(result, ".news"), [...news, ...waiting, rematchAsked(state, setup)].join(" ").trim());
   result.classList.toggle("won", state.winner !== null && (state.mode === "local" || state.winner === state.seat));
   if (!appearing) return false;
   pop(one(result, "h2"));

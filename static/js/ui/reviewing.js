@@ -5,7 +5,7 @@
 import { all, one } from "../dom.js";
 import { sides } from "../predict.js";
 import { ask } from "../transport/site.js";
-import { status } from "./status.js";
+import { rematchAsked, status } from "./status.js";
 
 /** @type {AbortController | undefined} */
 let showing;
@@ -43,7 +43,7 @@ export async function openReview(app, game, path) {
   const call = (_before, state) => {
     const line = one(review, ".called");
     line.hidden = state.phase === "finished" && !state.players[sides(state)[1]].wants_deal;
-    line.textContent = status({ ...game.picture, state, notice: "" });
+    line.textContent = rematchAsked(state, game.picture.setup) || status({ ...game.picture, state, notice: "" });
   };
   game.watchers.push(call);
   signal.addEventListener("abort", () => {

@@ -86,7 +86,7 @@ export function status(picture) {
   if (state.phase === "countdown") return gettext("Get ready…");
   if (state.phase === "playing") return playing(state, picture);
   const unkept = state.unkept ? ` ${gettext("This game is not kept: the browser’s storage is blocked or full.")}` : "";
-  if (state.phase === "finished") return finished(state, setup) + unkept;
+  if (state.phase === "finished") return (absence(state, setup) || gettext("The round is over.")) + unkept;
   return (
     (state.phase === "paused" ? `${whyPaused(state, setup)} ${toGoOn(state, setup)}` : toStart(state, setup)) + unkept
   );
@@ -124,13 +124,11 @@ function absence(state, setup) {
 }
 
 /** @type {(state: State, setup: DOMStringMap) => string} */
-function finished(state, setup) {
-  const [me, other] = sides(state).map((seat) => state.players[seat]);
-  if (other.wants_deal) return fill(gettext("%s wants a rematch."), subject(state, sides(state)[1], setup));
-  return (
-    absence(state, setup) ||
-    (me.wants_deal ? gettext("Waiting for your opponent to agree.") : gettext("The round is over."))
-  );
+export function rematchAsked(state, setup) {
+  const [me, other] = sides(state);
+  if (state.seat === null) return "";
+  if (state.players[other].wants_deal) return fill(gettext("%s wants a rematch."), subject(state, other, setup));
+  return state.players[me].wants_deal ? gettext("Waiting for your opponent to agree.") : "";
 }
 
 /** @type {(state: State, setup: DOMStringMap) => string} */

@@ -1,0 +1,135 @@
+"""Strangers: pushed waiting, clocks and resigning, and what a table says of a pause."""
+
+import pytest
+
+from tests.clients import Game, Person, make_moves, start
+from tests.harness.link import PoorLink
+from tests.harness.servers import Redis, Site, wait_for
+
+
+def seek(person, via=None):
+    socket = person.connect("/stranger/", via)
+    socket.news = socket.receive()
+    return socket
+
+
+def room_of(socket):
+    while socket.news["type"] != "paired":
+        socket.news = socket.receive()
+    return socket.news["room"]
+
+
+def strangers(sites):
+    game = Game.__new__(Game)
+    game.people = [Person(site) for site in sites]
+    [game.path] = {room_of(socket) for socket in [seek(person) for person in game.people]}
+    game.sockets = [person.sit(game.path) for person in game.people]
+    return game
+
+
+def test_those_who_wait_are_told_of_their_rooms(sites):
+    waiting = [seek(Person(sites[number % 2])) for number in range(6)]
+    rooms = [room_of(socket) for socket in waiting]
+    assert sorted(map(rooms.count, rooms)) == [2] * 6
+
+
+def test_a_browser_waits_once_and_a_program_that_polls_can_meet_it(sites):
+    person, program = Person(sites[0]), Person(sites[1])
+    old, new = seek(person), seek(person, sites[1])
+    assert old.closed_with() == 4409
+    wait_for(lambda: "1 person is waiting" in program.get("/news/").text, "the count")
+    assert wait_for(lambda: program.post("/stranger/seek/").headers.get("HX-Redirect"), "a room") == room_of(new)
+
+
+@pytest.fixture(scope="module", params=["embedded", "hosted"])
+def hasty(request, postgres):
+    settings = {"SPEED_PATIENCE_MS": "2500"}
+    if request.param == "embedded":
+        with Site(**settings) as site:
+            yield site, site
+    else:
+        with Redis() as redis:
+            settings |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+            with Site(**settings) as first, Site(**settings) as second:
+                yield first, second
+
+
+def test_a_round_that_nobody_starts_is_called_off(hasty):
+    first, _ = strangers(hasty)
+    assert first.ask("ready")["clocks"][0] is None
+    state = first.until(phase="finished")
+    assert (state["ended"], state["winner"], state["strict"]) == ("called_off", None, True)
+
+
+def test_whoever_leaves_forfeits_and_the_replay_says_so(hasty):
+    game = strangers(hasty)
+    start(*game.sockets)
+    make_moves(game.sockets, 8)
+    game.sockets[1].close()
+    assert game.sockets[0].until(phase="paused")["paused_by"] == {"seat": 1, "why": "left"}
+    game.sockets[0].ask("ready")
+    state = game.sockets[0].until(phase="finished")
+    assert (state["ended"], state["winner"]) == ("forfeit", 0)
+    assert "clock ran out" in game.people[0].get(state["replay"]).text
+
+
+@pytest.mark.slow
+def test_a_killed_server_costs_nobody_their_round(hasty):
+    game = strangers(hasty)
+    start(*game.sockets)
+    make_moves(game.sockets, 8)
+    hasty[0].kill()
+    if hasty[1] is hasty[0]:
+        hasty[0].start()
+    state = game.rejoin(0, hasty[1]).state
+    assert (state["phase"], state["paused_by"]) == ("paused", {"seat": None, "why": "restart"})
+    assert min(state["clocks"]) > 1500
+    if hasty[1] is not hasty[0]:
+        hasty[0].start()
+
+
+def test_resigning_ends_the_round_for_both(sites):
+    first, second = Game(sites)
+    assert first.ask({"type": "resign", "round": 1})["winner"] == 1
+    assert second.until(phase="finished")["ended"] == "resign"
+    assert second.ask({"type": "resign", "round": 1})["reason"] == "not_playing"
+    assert second.ask({"type": "strict", "on": True})["strict"]
+
+
+def test_a_pause_says_whose_it_is_and_why(keep, sites):
+    link = keep(PoorLink(sites[0].port))
+    game = Game(sites, vias=(link, None))
+    for cause, why in (
+        (lambda: game.sockets[0].ask({"type": "pause", "why": "hidden"}), "hidden"),
+        (link.cut, "dropped"),
+        (lambda: game.rejoin(0, sites[1]), "moved"),
+    ):
+        cause()
+        assert game.sockets[1].until(phase="paused")["paused_by"] == {"seat": 0, "why": why}
+        assert game.rejoin(0, link).state["paused_by"]["why"] == why
+        start(*game.sockets)
+        if why == "dropped":
+            start(game.rejoin(0), game.sockets[1])
+
+
+def test_reactions_and_delays_reach_only_those_who_asked_and_are_bounded(sites):
+    game = Game(sites)
+    first, listening = game.sockets[0], game.people[1].sit(f"{game.path}?signals=1")
+    answers = [first.ask({"type": "react", "reaction": "nice"}).get("reason") for _ in range(5)]
+    assert answers == [None] * 3 + ["slow_down"] * 2
+    assert first.ask({"type": "react", "reaction": "<b>"})["reason"] == "bad_message"
+    heard = {}
+    while not {"reaction", "delay"} <= heard.keys():
+        if (message := listening.receive()).get("seat") == 0:
+            heard[message["type"]] = message
+    assert heard["reaction"] == {"type": "reaction", "seat": 0, "reaction": "nice"}
+
+
+def test_a_host_who_is_elsewhere_is_told_that_the_friend_has_come(sites):
+    host = Person(sites[0])
+    path, waiting = host.open_room(), host.connect("/friends/")
+    assert waiting.receive()["rooms"] == []
+    assert "has not come yet" in host.get("/news/").text
+    Person(sites[1]).sit(path)
+    assert waiting.receive()["rooms"] == [path]
+    assert "is there now" in host.get("/news/").text

@@ -1,0 +1,84 @@
+from math import ceil, log2
+from random import Random
+
+import pytest
+
+from games.parties import names
+from games.parties.pairing import Standing, is_over, next_stage, ranked
+
+
+def can_avoid_repeats(people):
+    first, *others = people or [None]
+    return not people or any(
+        second.member not in first.met and can_avoid_repeats([each for each in others if each is not second])
+        for second in others
+    )
+
+
+def play_stage(people, random):
+    pairs, resting = next_stage(people)
+    playing = [each for pair in pairs for each in pair]
+    assert sorted(each.member for each in [*playing, *filter(None, [resting])]) == [
+        p.member for p in people if not p.out
+    ]
+    mixed = [pair for pair in pairs if pair[0].unbeaten != pair[1].unbeaten]
+    assert len(mixed) == sum(each.unbeaten for each in playing) % 2
+    rest = [pair for pair in pairs if not (pair[0].unbeaten or pair[1].unbeaten)]
+    if mixed:
+        assert mixed[0][1] is next(each for each in ranked(people) if not each.unbeaten and each in playing)
+    if any(first.member in second.met for first, second in rest):
+        assert not can_avoid_repeats([each for pair in rest for each in pair])
+    for pair in pairs:
+        winner, loser = sorted(random.sample(pair, 2), key=lambda each: each.removed)
+        winner.wins, winner.lasted, loser.losses = winner.wins + 1, winner.lasted + winner.unbeaten, loser.losses + 1
+        winner.met.add(loser.member)
+        loser.met.add(winner.member)
+        loser.out = loser.removed
+    return resting
+
+
+@pytest.mark.parametrize("size", range(3, 65))
+def test_a_party_of_any_size_ends_soon_with_one_champion_and_nobody_rests_twice(size):
+    for seed in range(12):
+        random, people, stages = Random(f"{size} {seed}"), [Standing(number) for number in range(size)], 0
+        while not is_over(people):
+            stages += 1
+            if resting := play_stage(people, random):
+                assert not resting.sat_out
+                resting.sat_out = True
+        assert stages <= ceil(log2(size))
+        assert [each for each in people if not each.losses] == ranked(people)[:1]
+
+
+@pytest.mark.parametrize("size", [3, 4, 5, 8, 13, 33, 60])
+def test_it_ends_whoever_comes_late_or_is_removed(size):
+    for seed in range(40):
+        random, people = Random(f"{size} {seed}"), [Standing(number) for number in range(size)]
+        for _ in range(10):
+            if is_over(people):
+                break
+            if resting := play_stage(people, random):
+                resting.sat_out = True
+            random.choice(people[1:]).removed |= random.random() < 0.5
+            people += [Standing(len(people), late=True)] * (random.random() < 0.5)
+        assert is_over(people)
+        assert (ranked(people)[0].late, ranked(people)[0].removed) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("  Аня \n Ли ", "Аня Ли"),
+        ("a\0\u202eb", "ab"),
+        ("\u200d\u3164 ", ""),
+        ("👩\u200d🚀", "👩\u200d🚀"),
+        ("<b>", "<b>"),
+    ],
+)
+def test_a_name_keeps_what_can_be_seen(typed, name):
+    assert names.tidied(typed) == name
+
+
+def test_names_that_look_alike_are_told_apart():
+    assert names.told_apart("anna", ["Anna", "ANNA 2"]) == "anna 3"
+    assert names.told_apart("Сора", ["Copa"]) == "Сора 2"

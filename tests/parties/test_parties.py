@@ -1,0 +1,160 @@
+"""Whole parties, played by programs against real processes."""
+
+import re
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from websockets.exceptions import WebSocketException
+
+from games.cleanup import clean_up
+from games.models import Member, Party
+from games.parties import members
+from tests.clients import Person, next_move, sql
+from tests.harness.servers import Redis, Site, wait_for
+
+
+def gather(sites, count):
+    host = Person(sites[0])
+    path = host.post("/parties/").headers["Location"]
+    people = [Person(sites[number % len(sites)]) for number in range(count)]
+    for number, person in enumerate(people):
+        assert person.post(f"{path}join/", name=f"<i>{number}").status_code == 302
+    return host, path, people
+
+
+def play_party(person, path, stop, pause=0.0):
+    """Follows the party's socket from match to match, through any fault."""
+    while not stop.is_set():
+        with suppress(OSError, WebSocketException):
+            party = person.connect(path, open_timeout=5)
+            with party.ws:
+                while not (news := party.receive(30))["finished"]:
+                    if news["match"]:
+                        play_match(person.sit(news["match"]), stop, pause)
+                return
+        stop.wait(0.3)
+
+
+def play_match(socket, stop, pause):
+    with socket.ws:
+        while socket.state["phase"] != "finished" and not stop.is_set():
+            if socket.state["phase"] in ("waiting", "paused") and not socket.me["ready"]:
+                socket.ask("ready")
+            elif command := next_move(socket.state):
+                socket.ask(command)
+                stop.wait(pause)
+            else:
+                socket.receive()
+
+
+def champion(person, path):
+    found = re.search(r"data-champion>(.*?)<", person.get(path).text)
+    return found and found[1]
+
+
+@pytest.fixture
+def playing():
+    stop = threading.Event()
+    with ThreadPoolExecutor(64) as pool:
+        yield lambda people, path, pause=0.0: [pool.submit(play_party, each, path, stop, pause) for each in people]
+        stop.set()
+
+
+@pytest.mark.slow
+def test_sixty_four_play_through_kills_of_workers(keep, postgres, playing):
+    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url, "SPEED_PATIENCE_MS": "20000"}
+    sites = [keep(Site(**settings, SPEED_RATE_LIMITS="on")) for _ in range(2)]
+    host, path, people = gather(sites, 64)
+    assert Person(sites[0]).post(f"{path}join/", name="one more").status_code == 409
+    running = playing(people, path, 0.05)
+    host.post(f"{path}start/")
+    for results, site in ((10, 0), (64, 1), (110, 0)):
+        wait_for(lambda n=results: sql(sites[0], "SELECT count(*) FROM games_result")[0][0] >= n, "results", 120)
+        sites[site].children()[0].kill()
+    for each in running:
+        each.result(200)
+    rows = "SELECT stage, first_id, second_id, winner, r.replay FROM games_match JOIN games_result r ON match_id = id"
+    matches = sql(sites[0], rows)
+    assert Counter(stage for stage, *_ in matches) == dict.fromkeys(range(1, 7), 32)
+    beaten = {pair[1 - winner] for _, *pair, winner, _ in matches}
+    [(name,)] = sql(sites[0], "SELECT name FROM games_member WHERE NOT id = ANY(?)", list(beaten))
+    assert champion(host, path) == name.replace("<i>", "&lt;i&gt;")
+    winners = dict(sql(sites[0], "SELECT id, winner FROM games_replay"))
+    assert all(winners.get(replay, winner) in (winner, None) for *_, winner, replay in matches)
+
+
+@pytest.fixture(scope="module")
+def hasty():
+    with Site(SPEED_PATIENCE_MS="1500") as site:
+        yield site
+        assert "Traceback" not in site.log, site.log
+
+
+def test_a_party_that_nobody_plays_is_settled_by_lot_and_can_be_played_again(hasty):
+    host, path, people = gather([hasty], 3)
+    assert people[0].post(f"{path}start/").status_code == 403
+    assert [host.post(f"{path}start/").status_code for _ in range(2)] == [302, 302]
+    wait_for(lambda: champion(host, path), "a champion")
+    assert host.get(path).text.count("settled by lot") == 2
+    host.post(f"{path}start/")
+    assert "Stage 1" in people[0].get(path).text
+    assert not champion(host, path)
+
+
+def test_a_latecomer_plays_outside_the_title_and_someone_removed_forfeits(keep, playing):
+    site = keep(Site(SPEED_PATIENCE_MS="8000"))
+    host, path, people = gather([site], 4)
+    host.post(f"{path}start/")
+    late = Person(site)
+    late.post(f"{path}join/", name="Late")
+    host.post(f"{path}remove/", member=sql(site, "SELECT min(id) FROM games_member")[0][0])
+    for each in playing([*people[1:], late], path):
+        each.result(60)
+    assert champion(host, path) not in ("Late", "&lt;i&gt;0", None)
+    assert sql(site, "SELECT count(*) FROM games_result WHERE how = 'removed'") == [(1,)]
+    assert sql(site, "SELECT stage FROM games_match JOIN games_member m ON m.id IN (first_id, second_id) AND late") == [
+        (2,)
+    ]
+    people[0].post(f"{path}join/", name="Back")
+    assert "has removed you" in people[0].get(path).text
+
+
+@pytest.mark.slow
+def test_a_party_outlives_its_whole_server(keep, playing):
+    site = keep(Site(SPEED_PATIENCE_MS="8000"))
+    host, path, people = gather([site], 5)
+    running = playing(people, path, 0.05)
+    host.post(f"{path}start/")
+    wait_for(lambda: sql(site, "SELECT 1 FROM games_result"), "a result")
+    site.kill()
+    site.start()
+    for each in running:
+        each.result(90)
+    assert champion(host, path)
+    assert sql(site, "SELECT DISTINCT how FROM games_result") == [("cards",)]
+
+
+def test_a_name_is_text_and_has_a_stated_length(hasty):
+    host, path, _ = gather([hasty], 2)
+    host.post(f"{path}start/")
+    assert "A party of Speed" in host.get(path).text
+    refused = host.post(f"{path}join/", name="я" * 25)
+    assert (refused.status_code, "up to 24" in refused.text) == (400, True)
+    host.post(f"{path}join/", name="<I>0")
+    assert "&lt;I&gt;0 2" in host.get(f"{path.upper()}).").text
+    assert "no such party" in host.get("/p/aaaaaaaaaaaaaaaa/").text
+
+
+def test_an_idle_party_goes_with_its_names_and_is_in_the_admin_panel(admin_client):
+    party = Party.objects.create(host="host")
+    members.join(party.code, "browser", "<b>Name")
+    assert "&lt;b&gt;Name" in admin_client.get(f"/admin/games/party/{party.code}/change/").text
+    assert clean_up()["party"] == 0
+    Party.objects.update(last_active=timezone.now() - timedelta(days=7, minutes=1))
+    assert clean_up()["party"] == 1
+    assert not Member.objects.exists()
