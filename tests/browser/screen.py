@@ -1,19 +1,24 @@
 """A page, used as a player would use it."""
 
+import json
+import re
 import time
 from urllib.parse import urlsplit
 
+import msgspec
 from playwright.sync_api import expect
 
 from games.engine.cards import fits
+from games.engine.saves import save_of
 from games.engine.table import Mode, new_table
-from tests.clients import Person, room_at, set_save
+from tests.clients import Person, room_at
 from tests.harness.servers import wait_for
 
 PHONE, DESKTOP = (390, 844), (1440, 900)
-SIZES = [(320, 568), (360, 640), PHONE, (844, 390), (768, 1024), DESKTOP]
+HIDE = "Object.defineProperty(document, 'hidden', { value: %s, configurable: true });"
+HIDE += "document.dispatchEvent(new Event('visibilitychange'))"
 
-_LOOK = """() => {
+LOOK = """() => {
   const cards = (selector) => [...document.querySelectorAll(`${selector} [data-card]`)].map((c) => c.dataset.card);
   const table = document.querySelector("[data-phase]");
   return { phase: table.dataset.phase, blocked: table.classList.contains("blocked"),
@@ -26,14 +31,14 @@ class Screen:
         self.page, self.errors = page, []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.errors.append(line.text))
-        self.status = page.locator(".table .status")
+        self.status, self.result = page.locator(".table .status"), page.locator(".result")
 
     @property
     def path(self):
         return urlsplit(self.page.url).path
 
     def look(self):
-        return self.page.evaluate(_LOOK)
+        return self.page.evaluate(LOOK)
 
     def cards(self):
         return {part: cards for part, cards in self.look().items() if part in ("top", "bottom", "centre")}
@@ -66,12 +71,36 @@ class Screen:
 
     def ready(self):
         expect(self.page.locator("[data-do=ready]")).to_be_visible()
-        for button in self.page.locator("[data-do^=ready]").all():
+        for button in self.page.locator("[data-do^=ready]:visible").all():
             button.click()
         return self
 
     def tap(self, card):
         self.page.mouse.click(*middle(self.card(card).locator("..")))
+
+    def tap_until_laid(self, card):
+        """A tap that follows the last one in its slot too soon is ignored."""
+        wait_for(lambda: card in self.look()["centre"] or self.tap(card), f"{card} to be laid")
+
+    def middle_of_pile(self, pile):
+        return middle(self.pile(pile))
+
+    def choose(self, name):
+        self.button("Menu").click()
+        self.page.get_by_label(name).click()
+        self.button("Close").click()
+
+    def another_tab(self):
+        tab = Screen(self.page.context.new_page())
+        tab.page.goto(self.page.url)
+        return tab
+
+    def installed(self):
+        self.until("navigator.serviceWorker.controller?.state === 'activated'")
+        return self
+
+    def saved(self, mode="computer"):
+        return json.loads(self.page.evaluate(f"localStorage['speed.save.{mode}']"))
 
     def drag(self, card, to):
         self.page.mouse.move(*middle(self.card(card).locator("..")))
@@ -93,11 +122,13 @@ class Screen:
                 return True
         return False
 
-    def lay_out(self, site, position, mode=Mode.LOCAL):
+    def lay_out(self, position, mode=Mode.LOCAL, **more):
         """Put a position into this browser's save, and open it."""
-        self.phase("waiting")
-        key = next(cookie["value"] for cookie in self.page.context.cookies() if cookie["name"] == "speed_key")
-        set_save(site, key, new_table(mode, position))
+        expect(self.page.locator("[data-phase]")).not_to_have_attribute("data-phase", "loading")
+        save = msgspec.to_builtins(save_of(new_table(mode, position))) | more
+        prefs = {"estimate": {"pace": more["pace_ms"], "rounds": 9}} if "pace_ms" in more else None
+        store = "(pairs) => pairs.forEach(([key, value]) => value && localStorage.setItem(key, JSON.stringify(value)))"
+        self.page.evaluate(store, [[f"speed.save.{mode}", save], ["speed", prefs]])
         self.page.reload()
         return self.phase("waiting")
 
@@ -111,8 +142,8 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def play_until(screens, done):
-    deadline = time.monotonic() + 120
+def play_until(screens, done, seconds=120):
+    deadline = time.monotonic() + seconds
     while not done():
         assert time.monotonic() < deadline, [screen.look() for screen in screens]
         for screen in screens:
@@ -123,12 +154,14 @@ def play_out(*screens):
     play_until(screens, lambda: all(screen.look()["phase"] == "finished" for screen in screens))
 
 
-def against_socket(visit, site, position, **options):
+def against_socket(visit, site, position, strict=False, **options):
     """A page in seat 0 and a program in seat 1, with the round started."""
     path = room_at(site, position)
     screen = visit(path, **options).phase("waiting")
     other = Person(site).sit(path)
+    other.ask({"type": "strict", "on": strict})
     other.ask("ready")
+    expect(screen.page.locator(".who.top small")).to_contain_text(re.compile("ready|готов"))
     screen.ready().phase("playing").still()
     other.until(phase="playing")
     return screen, other

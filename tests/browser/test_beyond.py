@@ -5,11 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients import Person, sql
+from games.engine.commands import Level
+from games.engine.table import Mode, new_table
+from tests.clients import Person, room_at, set_save, sql
 from tests.harness.servers import wait_for
-from tests.positions import play, position
+from tests.positions import LAST_TWO, play, position
 
-from .screen import DESKTOP, against_socket, play_out
+from .screen import DESKTOP, against_socket
 
 SHARE = "navigator.share = async (data) => { window.shared = data; }"
 
@@ -23,6 +25,8 @@ def test_a_replay_plays_steps_scrubs_and_jumps_to_a_moment(visit, site):
     other.ask(play("TC"))
     other.ask(play("QD"))
     screen.link("See the replay").click()
+    screen.page.wait_for_url("**/replay/*/")
+    screen.page.reload()
     expect(screen.status).to_contain_text("Move 0 of 3")
     dealt = {"bottom": ["7H", "6C", "5D", "9H"], "top": ["TC", "QD"], "centre": ["8S", "KD"]}
     assert screen.cards() == dealt
@@ -36,25 +40,12 @@ def test_a_replay_plays_steps_scrubs_and_jumps_to_a_moment(visit, site):
     screen.centre("TC KD")
     screen.page.get_by_role("button", name="Played 9♥").click()
     expect(screen.page.locator(".marked")).to_have_count(3)
-    assert screen.cards() == dealt
+    screen.centre("5D KD")
+    expect(screen.status).to_contain_text("3 of 3: on the left")
     expect(screen.page.get_by_role("textbox", name="Link")).to_have_value(screen.page.url)
     screen.link("Your rounds").click()
     screen.page.get_by_role("link", name="Lost").click()
     expect(screen.status).to_contain_text("Move 0 of 3")
-
-
-def test_two_strangers_meet_while_one_plays_the_computer(visit, site):
-    first = visit()
-    first.button("Invite").click()
-    first.link("Play a stranger").click()
-    expect(first.page.locator(".seeking")).to_be_visible()
-    expect(first.ready().phase("playing").page.locator(".who.top strong")).to_have_text("Computer")
-    second = visit("/stranger/")
-    for screen in (first, second):
-        expect(screen.page.locator(".who.top")).to_contain_text(re.compile("Opponent.*online"))
-    assert first.path == second.path
-    first.ready()
-    second.ready().phase("playing")
 
 
 @pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
@@ -62,37 +53,98 @@ def test_two_strangers_meet_while_one_plays_the_computer(visit, site):
 def test_leaving_the_page_leaves_the_queue(visit, site, leave):
     sql(site, "DELETE FROM games_seeker")
     screen = visit("/stranger/")
-    wait_for(lambda: sql(site, "SELECT 1 FROM games_seeker WHERE seen_at > since"), "a place in the queue")
+    wait_for(lambda: sql(site, "SELECT 1 FROM games_seeker"), "a place in the queue")
     if leave == "away":
         screen.page.goto(site.url + "/rounds/")
     else:
         screen.page.get_by_text(leave, exact=True).click()
-    wait_for(lambda: not sql(site, "SELECT 1 FROM games_seeker WHERE seen_at > since"), "the place to be given up")
+    wait_for(lambda: not sql(site, "SELECT 1 FROM games_seeker"), "the place to be given up")
 
 
-def test_the_daily_deal_ends_with_a_time_to_share(visit, site):
+@pytest.mark.parametrize("wins", [True, False])
+def test_the_daily_deal_ends_with_a_streak_and_a_time_to_share_if_it_was_won(visit, site, wins):
     screen = visit(script=SHARE)
     screen.button("Menu").click()
     screen.link("Daily deal").click()
     expect(screen.status).to_contain_text("One try")
     assert screen.cards() == visit("/daily/").phase("waiting").cards()
-    play_out(screen.ready().phase("playing"))
+    day = screen.page.locator(".table").get_attribute("data-socket").split("/")[3]
+    start = LAST_TWO if wins else position(("KC KD KH KS 9C", "7H -- -- -- --"), "8S 8D")
+    key = next(cookie["value"] for cookie in screen.page.context.cookies() if cookie["name"] == "speed_key")
+    set_save(site, key, new_table(Mode.COMPUTER, start, Level.EASY, day))
+    screen.page.reload()
+    screen.ready().phase("playing").page.keyboard.press("Escape")
+    screen.phase("paused").ready().phase("playing")
+    for key in "sf" * wins:
+        screen.page.keyboard.press(key)
+    expect(screen.phase("finished").page.locator(".streak")).to_have_text(re.compile(r"Streak: 1 day\. Next deal in"))
+    expect(screen.button("Share my time")).to_have_count(wins)
+    if wins:
+        screen.button("Share my time").click()
+        text = screen.until("window.shared")["text"]
+        assert re.fullmatch(rf"Speed, daily deal of {day}: I won in \d+\.\d s, 1 pause\. {site.url}/daily/", text)
+
+
+def win_quickly(screen):
+    screen.ready().phase("playing")
+    for key in "sf":
+        screen.page.keyboard.press(key)
+    return screen.phase("finished")
+
+
+def test_a_replays_link_is_a_challenge_that_touches_no_save_or_best(visit):
+    sender = win_quickly(visit().lay_out(LAST_TWO, Mode.COMPUTER))
+    expect(sender.result).to_contain_text("A new best")
+    expect(sender.link("See the replay")).to_be_visible()
+    screen = visit(sender.link("See the replay").get_attribute("href"), script=SHARE)
+    screen.link("Play this deal").click()
+    assert screen.phase("waiting").cards()["bottom"] == ["7H", "6C"]
+    expect(win_quickly(screen).result).to_contain_text(re.compile("This time: won in .* In the replay: won in"))
     screen.button("Share my time").click()
-    text = screen.until("window.shared")["text"]
-    assert re.fullmatch(rf"Speed, daily deal of [\d-]+: I (won|lost) in \d+\.\d s\. {site.url}/daily/", text)
-    screen.link("Vs computer").click()
-    screen.phase("waiting")
+    assert "/replay/" in screen.until("window.shared")["text"]
+    screen.link("Back to the replay").click()
+    screen.button("Next move").click()
+    screen.link("Play on from here").click()
+    assert screen.phase("waiting").cards()["bottom"] == ["6C"]
+    assert screen.page.evaluate(
+        "Object.keys(localStorage).concat(Object.keys(JSON.parse(localStorage.speed).bests))"
+    ) == ["speed"]
+
+
+def test_match_me_is_offered_after_two_losses_to_easy_and_sets_a_slower_pace(visit):
+    screen = visit()
+    for offered in (0, 1):
+        screen.lay_out(position(("KC KD KH KS 9C", "7H -- -- -- --"), "8S 8D"), Mode.COMPUTER).ready().phase("finished")
+        expect(screen.button("Try Match me")).to_have_count(offered)
+    screen.button("Try Match me").click()
+    expect(screen.phase("playing").page.locator(".who.top small")).to_have_text("4.50 s a card")
+
+
+def test_a_host_who_plays_the_computer_is_told_when_the_friend_comes(visit, site):
+    host = visit(size=DESKTOP)
+    host.button("Play with a friend").click()
+    host.link("Play the computer").wait_for()
+    room = host.path
+    host.link("Play the computer").click()
+    expect(host.page.get_by_role("link", name="has not come yet")).to_have_attribute("href", room)
+    Person(site).sit(room)
+    host.link("Go to the room").click()
+    expect(host.page).to_have_title(re.compile("Your friend is here"))
 
 
 def test_a_seat_is_continued_on_another_device(visit, site):
-    messenger = visit(Person(site).open_room()).phase("waiting")
+    messenger = visit(room_at(site, LAST_TWO)).phase("waiting")
     messenger.button("Menu").click()
     messenger.button("Continue on another device").click()
-    expect(messenger.page.get_by_role("img", name="QR code")).to_be_visible()
+    expect(messenger.page.get_by_role("dialog").get_by_role("img", name="QR code")).to_be_visible()
     browser = visit(messenger.page.get_by_role("textbox").input_value().removeprefix(site.url))
     browser.button("Move my seat here").click()
-    assert browser.phase("waiting").cards() == messenger.cards()
+    browser.phase("waiting")
     expect(messenger.status).to_contain_text("on another device")
+    expect(messenger.page.get_by_role("dialog")).to_be_hidden()
+    messenger.page.reload()
+    expect(messenger.page.locator(".note-card")).to_contain_text("You moved your seat")
+    expect(browser.status).to_contain_text("Waiting for a friend")
 
 
 def test_the_maker_frees_the_seat_for_a_watcher_and_the_next_is_offered_a_room(visit):
@@ -100,12 +152,14 @@ def test_the_maker_frees_the_seat_for_a_watcher_and_the_next_is_offered_a_room(v
     maker.button("Play with a friend").click()
     messenger = visit(maker.phase("waiting").path).phase("waiting")
     browser = visit(maker.path).phase("waiting")
+    expect(browser.page.locator(".note-card")).to_contain_text("A seat stays with the browser")
     dealt = messenger.cards()
     messenger.page.goto("about:blank")
     maker.button("Free the seat").click()
+    messenger.page.go_back()
+    expect(messenger.button("Take the seat")).to_be_visible()
     browser.button("Take the seat").click()
     expect(browser.button("Ready")).to_be_visible()
     assert browser.cards() == dealt
-    messenger.page.goto(maker.page.url)
     messenger.button("Open my own room").click()
     expect(messenger.status).to_contain_text("Waiting for a friend")

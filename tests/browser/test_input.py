@@ -1,15 +1,18 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from games.engine.table import Mode
+from tests.harness.servers import wait_for
 from tests.positions import BLOCKED, OPENING, TWO_SEVENS, play, position
 
 from .screen import DESKTOP, against_socket, middle
 
 
 @pytest.fixture
-def local(visit, site):
-    return lambda start, **options: visit("/local/", **options).lay_out(site, start).ready().phase("playing").still()
+def local(visit):
+    return lambda start, **options: visit("/local/", **options).lay_out(start).ready().phase("playing").still()
 
 
 class Fingers:
@@ -51,6 +54,15 @@ def test_a_drag_plays_on_the_chosen_pile_or_not_at_all(local):
     screen.centre("8S 7H")
 
 
+def test_a_mouse_that_was_released_outside_the_window_lets_go_of_its_card(local):
+    screen = local(OPENING, size=DESKTOP)
+    home = screen.card("7H").bounding_box()
+    screen.drag("7H", (5, 300))
+    move = {"type": "mouseMoved", "x": 300, "y": 300, "buttons": 0}
+    screen.page.context.new_cdp_session(screen.page).send("Input.dispatchMouseEvent", move)
+    wait_for(lambda: screen.card("7H").bounding_box() == home, "the card to go home")
+
+
 def test_two_players_drag_at_once(local):
     screen = local(TWO_SEVENS, size=(768, 1024), has_touch=True, is_mobile=True)
     fingers = Fingers(screen)
@@ -89,7 +101,7 @@ def test_a_sloppy_tap_is_a_tap_and_a_cancelled_touch_returns_the_card(local):
     screen.centre("7H KD")
 
 
-def test_the_table_does_not_scroll_during_a_round_and_does_otherwise(local):
+def test_the_table_does_not_scroll_during_a_round(local):
     screen = local(OPENING, has_touch=True, is_mobile=True)
     fingers = Fingers(screen)
 
@@ -98,17 +110,15 @@ def test_the_table_does_not_scroll_during_a_round_and_does_otherwise(local):
             fingers.put(0, (200, y))
         fingers.lift(0)
 
+    screen.page.evaluate("document.body.style.height = '200vh'")
     swipe()
     assert screen.page.evaluate("scrollY") == 0
-    screen.button("Pause").tap()
-    screen.phase("paused")
-    swipe()
-    assert screen.until("scrollY") > 0
 
 
 def test_the_top_hand_can_be_turned_and_still_plays(local):
     screen = local(OPENING)
     screen.button("Turn").click()
+    expect(screen.page.locator(".say .mirror")).to_have_css("transform", "matrix(-1, 0, 0, -1, 0, 0)")
     assert middle(screen.card("7C"))[0] > middle(screen.card("TD"))[0]
     screen.drag("7C", middle(screen.pile(0)))
     screen.page.mouse.up()
@@ -124,7 +134,9 @@ def test_every_key_plays_its_slot(local):
     for key in ("d", "f", "g", "3", "4", "5", "e", "r", "t"):
         screen.page.keyboard.press(key)
         hand, slot = ("top", "qwert".index(key)) if key in "ert" else ("bottom", "dfg345".index(key) % 3 + 2)
-        expect(screen.page.locator(f"[data-hand={hand}] .slot").nth(slot)).to_have_attribute("data-cue", "misfit")
+        expect(screen.page.locator(f"[data-hand={hand}] .slot").nth(slot)).to_have_attribute(
+            "data-cue", re.compile("misfit|beaten")
+        )
 
 
 def test_keys_go_by_position_and_shift_chooses_the_right_pile(local):
@@ -132,9 +144,11 @@ def test_keys_go_by_position_and_shift_chooses_the_right_pile(local):
     expect(screen.page.locator("[data-hand=top] kbd").first).to_be_visible()
     for modifiers in (1, 2, 4):
         press(screen, "KeyA", "a", modifiers=modifiers)
+    press(screen, "ShiftLeft", "Shift", modifiers=8)
     press(screen, "KeyA", "Ф", modifiers=8)
     screen.centre("8S 7H")
-    press(screen, "KeyQ", "Й")
+    # Player 1's Shift is not Player 2's.
+    press(screen, "KeyQ", "Й", modifiers=8)
     screen.centre("7C 7H")
 
 
@@ -165,7 +179,7 @@ def test_space_flips_without_pressing_the_focused_button_and_escape_pauses(local
     screen.centre("8C KS")
     assert screen.page.evaluate("scrollY") == 0
     screen.page.keyboard.press("Escape")
-    expect(screen.phase("paused").card("8C").locator("svg")).to_be_hidden()
+    expect(screen.phase("paused").page.locator(".card")).to_have_count(0)
 
 
 def test_keys_in_a_dialog_are_left_alone(visit, site):
@@ -177,8 +191,8 @@ def test_keys_in_a_dialog_are_left_alone(visit, site):
     assert other.until(lambda state: state["centre"][1] == "AS")["centre"][0] == "8S"
 
 
-def test_tab_and_enter_are_enough(visit, site):
-    screen = visit(size=DESKTOP).lay_out(site, OPENING, Mode.COMPUTER)
+def test_tab_and_enter_are_enough(visit):
+    screen = visit(size=DESKTOP).lay_out(OPENING, Mode.COMPUTER)
     screen.page.keyboard.press("Enter")
     screen.phase("playing")
     screen.page.get_by_role("button", name="ace of spades").focus()

@@ -5,11 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.engine.table import Mode
 from tests.clients import Person, sql
+from tests.harness.link import PoorLink
 from tests.harness.servers import Site
-from tests.positions import OPENING
+from tests.positions import LAST_TWO, OPENING
 
-from .screen import DESKTOP, Screen, against_socket, play_out, play_until
+from .screen import DESKTOP, against_socket, play_out, play_until
 
 both_browsers = pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
 
@@ -19,11 +21,9 @@ def reload_in_mid_round(screen, *others):
     play_until([screen, *others], lambda: int(deck.inner_text()) <= 13 or screen.look()["phase"] == "finished")
     screen.page.reload()
     for each in (screen, *others):
-        each.phase("paused")
+        assert each.phase("paused").cards() == {"top": [], "bottom": [], "centre": []}
+        expect(each.status).to_contain_text("reloaded the page")
     assert int(deck.inner_text()) <= 14
-    before = screen.cards()
-    screen.page.reload()
-    assert screen.phase("paused").cards() == before
     for each in (screen, *others):
         each.ready()
     screen.phase("playing")
@@ -34,23 +34,22 @@ def test_a_round_against_the_computer(visit):
     screen = visit().phase("waiting")
     dealt = screen.cards()
     assert (len(dealt["bottom"]), dealt["top"]) == (5, [])
-    screen.button("Hard").click()
-    expect(screen.button("Hard")).to_have_attribute("aria-pressed", "true")
+    screen.button("Medium").click()
+    expect(screen.button("Medium")).to_have_attribute("aria-pressed", "true")
     assert screen.cards() == dealt
     reload_in_mid_round(screen.ready().phase("playing"))
     play_out(screen)
-    expect(screen.page.locator(".result")).to_contain_text(re.compile(r"win.*The round took \d+\.\d s", re.DOTALL))
-    screen.button("New deal").click()
-    screen.phase("waiting")
+    expect(screen.result).to_contain_text(re.compile(r"win.* by \d+ cards?\. The round took \d+\.\d s", re.DOTALL))
+    expect(screen.link("See the replay")).to_be_visible()
+    screen.page.keyboard.press("Enter")
+    screen.phase("playing")
 
 
 @both_browsers
 def test_a_round_on_one_device(visit):
     screen = visit(size=DESKTOP).phase("waiting")
-    screen.page.evaluate("window.stayed = true")
     screen.link("One device").click()
     expect(screen.button("Ready")).to_have_count(2)
-    assert (screen.path, screen.page.evaluate("window.stayed")) == ("/local/", True)
     screen.page.keyboard.press("Enter")
     reload_in_mid_round(screen.phase("playing"))
     play_out(screen)
@@ -62,44 +61,101 @@ def test_a_round_with_a_friend(visit, site):
     host = visit()
     host.button("Invite").click()
     host.button("Play with a friend").click()
-    expect(host.status).to_contain_text("Waiting for a friend")
-    host.button("Share invitation").click()
     link = host.page.get_by_role("textbox", name="Link").input_value()
     expect(host.page.get_by_role("img", name="QR code")).to_be_visible()
-    host.button("Close").click()
+    host.until("document.querySelector('.inviting img').naturalWidth > 0")
+    host.button("New deal").click()
+    expect(host.status).to_contain_text("needs both players")
+    host.button("Share invitation").click()
+    expect(host.page.get_by_role("dialog")).to_be_visible()
     guest = visit(link.removeprefix(site.url), size=DESKTOP).phase("waiting")
+    expect(guest.status).to_contain_text("You have been invited")
     expect(host.page).to_have_title(re.compile("Your friend is here"))
     host.ready()
     expect(host.status).to_contain_text("Waiting for your opponent to press Ready")
     reload_in_mid_round(guest.ready().phase("playing"), host)
+    expect(host.page.locator(".who.top small")).to_have_text(re.compile(r"\d+ ms"))
     play_out(host, guest)
     outcomes = {screen.page.locator(".result h2").inner_text() for screen in (host, guest)}
     assert outcomes == {"You win!", "Your opponent wins"}
-    host.button("New deal").click()
-    guest.button("Agree").click()
-    host.phase("waiting")
+    host.button("Rematch").click()
+    expect(guest.result).to_contain_text("wants a rematch")
+    guest.page.keyboard.press("Enter")
+    host.phase("playing")
 
 
-def test_going_back_returns_to_the_mode_before(visit):
-    screen = visit().phase("waiting")
+def finished_against_socket(visit, site):
+    screen, other = against_socket(visit, site, LAST_TWO)
+    for key in "sf":
+        screen.page.keyboard.press(key)
+    other.until(phase="finished")
+    return screen.phase("finished"), other
+
+
+def test_the_replay_keeps_ones_place_and_request_but_starts_nothing(visit, site):
+    screen, other = finished_against_socket(visit, site)
+    screen.button("Rematch").click()
+    screen.link("See the replay").click()
+    expect(screen.status).to_contain_text("Move 0 of 2")
+    assert screen.path == other.state["replay"]
+    assert other.ask("pause")["players"][0]["wants_deal"]
+    other.ask({"type": "new_deal", "round": 1})
+    other.ask("ready")
+    expect(screen.page.locator(".called")).to_contain_text("is ready")
+    screen.link("Back to the table").click()
+    screen.phase("waiting").ready().phase("playing")
+
+
+def test_reactions_are_shown_unless_they_are_muted(visit, site):
+    screen, other = finished_against_socket(visit, site)
+    bubble = screen.page.locator(".who.top .bubble")
+    other.ask({"type": "react", "reaction": "thanks"})
+    expect(bubble).to_have_text("Thanks!")
+    screen.button("Wow!").click()
+    expect(screen.page.locator(".who.bottom .bubble")).to_have_text("Wow!")
+    screen.choose("Mute reactions")
+    other.ask({"type": "react", "reaction": "oops"})
+    other.ask({"type": "new_deal", "round": 1})
+    expect(screen.result).to_contain_text("wants a rematch")
+    expect(bubble).to_have_text("Thanks!")
+
+
+def test_the_address_and_the_table_agree_however_slow_the_link(visit, site, keep):
+    link = keep(PoorLink(site.port))
+    screen = visit("/", link).phase("waiting")
+    link.hold()
     screen.link("One device").click()
-    expect(screen.button("Ready")).to_have_count(2)
-    screen.page.go_back()
-    expect(screen.button("Easy")).to_have_attribute("aria-pressed", "true")
+    for step, path, buttons in ((None, "/local/", 2), ("back", "/", 1), ("forward", "/local/", 2)):
+        if step:
+            screen.page.evaluate(f"history.{step}()")
+        expect(screen.button("Ready")).to_have_count(buttons)
+        assert screen.page.evaluate("location.pathname") == path
+    link.release()
 
 
-def test_a_new_deal_in_mid_round_is_asked_about_first(visit):
+def test_a_new_deal_in_mid_round_is_asked_about_and_enter_then_means_ready(visit):
     screen = visit("/local/").ready().phase("playing")
     before = screen.cards()
     screen.button("New deal").click()
     screen.button("Keep playing").click()
-    assert screen.phase("paused").cards() == before
-    screen.button("New deal").click()
-    screen.page.get_by_role("dialog").get_by_role("button", name="New deal").click()
-    assert screen.phase("waiting").cards() != before
+    assert screen.phase("playing").cards() == before
+    screen.button("New deal").press("Enter")
+    screen.page.get_by_role("dialog").get_by_role("button", name="New deal").press("Enter")
+    dealt = screen.phase("waiting").cards()
+    screen.page.keyboard.press("Enter")
+    assert screen.phase("playing").cards() == dealt != before
 
 
-def test_a_request_for_a_new_deal_takes_no_focus_and_stops_nothing(visit, site):
+@pytest.mark.parametrize("control", ["Menu", "Invite", "Hard", "Strict play"])
+def test_after_a_dialog_or_a_choice_by_keys_enter_means_ready(visit, control):
+    screen = visit().phase("waiting")
+    screen.button(control).press("Enter")
+    screen.page.keyboard.press("Escape")
+    screen.page.keyboard.press("Enter")
+    screen.phase("playing")
+
+
+def test_a_request_for_a_new_deal_stops_nothing_and_a_refusal_is_told(visit, site):
     screen, other = against_socket(visit, site, OPENING)
     other.ask({"type": "new_deal", "round": 1})
     expect(screen.page.locator(".banner")).to_contain_text("asks for a new deal")
@@ -108,44 +164,51 @@ def test_a_request_for_a_new_deal_takes_no_focus_and_stops_nothing(visit, site):
     other.until(centre=["7H", "KD"])
     screen.button("Keep this deal").click()
     other.until(lambda state: not state["players"][1]["wants_deal"], round=1)
+    screen.button("New deal").click()
+    other.until(lambda state: state["players"][0]["wants_deal"])
+    other.ask("keep_deal")
+    expect(screen.status).to_contain_text("declined")
+    screen.button("Resign").click()
+    screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    expect(screen.result).to_contain_text("You resigned")
 
 
-def test_a_second_tab_takes_over_and_the_first_waits_to_be_asked(visit):
-    first = visit("/local/").ready().phase("playing")
-    opened = []
-    first.page.on("websocket", lambda socket: opened.append(socket))
-    second = Screen(first.page.context.new_page())
-    second.page.goto(first.page.url)
+def test_a_second_tab_takes_over_and_the_first_can_change_nothing(visit):
+    first = visit().ready().phase("playing")
+    second = first.another_tab().phase("paused")
     expect(first.status).to_contain_text("another tab")
-    first.page.evaluate("dispatchEvent(new Event('online'))")
-    second.phase("paused").ready().phase("playing")
-    expect(second.status).not_to_be_empty()
-    assert opened == []
+    first.button("Hard").click()
+    second.choose("Four-colour deck")
+    first.choose("Very large ranks")
+    second.page.reload()
+    expect(second.phase("paused").button("Easy")).to_have_attribute("aria-pressed", "true")
+    assert second.page.evaluate("(({colours, large}) => [colours, large])(JSON.parse(localStorage.speed))") == [
+        True,
+        True,
+    ]
     first.button("Play here").click()
     expect(second.status).to_contain_text("another tab")
 
 
 def test_the_page_reconnects_by_itself_after_the_server_is_killed(visit, keep):
     site = keep(Site())
-    screen = visit("/local/", site).ready().phase("playing")
-    before = screen.cards()
+    screen, _ = against_socket(lambda path: visit(path, site), site, OPENING)
     site.kill()
     expect(screen.status).to_contain_text("Reconnecting")
-    screen.button("Invite").click()
+    screen.button("Share invitation").click()
     expect(screen.page.get_by_role("dialog")).to_contain_text("The site did not answer")
     site.start()
-    expect(screen.status).to_contain_text("Paused")
-    assert screen.cards() == before
+    expect(screen.status).to_contain_text("the server was interrupted")
 
 
-def test_a_browser_that_refuses_cookies_is_told_why_it_cannot_play(visit):
-    screen = visit().phase("waiting")
+def test_a_page_that_has_outlived_its_cookies_works_at_the_first_tap(visit):
+    screen = visit(size=DESKTOP).phase("waiting")
     screen.page.context.clear_cookies()
-    screen.page.evaluate("dispatchEvent(new Event('pagehide'))")
-    expect(screen.status).to_contain_text("needs cookies")
+    screen.button("Play with a friend").click()
+    expect(screen.status).to_contain_text("Waiting for a friend")
 
 
-def test_a_damaged_save_and_a_deleted_room_say_so(visit, site):
+def test_a_damaged_room_and_a_deleted_one_say_so(visit, site):
     screen = visit(Person(site).open_room()).phase("waiting")
     code = screen.path.split("/")[2]
     sql(site, "UPDATE games_storedtable SET state = '', seq = seq + 1 WHERE code = ?", code)
@@ -155,3 +218,23 @@ def test_a_damaged_save_and_a_deleted_room_say_so(visit, site):
     site.run("shell", "-c", f"Room.objects.filter(code='{code}').delete()")
     expect(screen.status).to_contain_text("has been closed")
     expect(screen.link("Start a new game")).to_be_visible()
+    expect(screen.button("Share invitation")).to_be_hidden()
+
+
+def test_the_lesson_teaches_each_move_and_touches_no_save(visit):
+    screen = visit(size=DESKTOP).lay_out(OPENING, Mode.COMPUTER)
+    saved = screen.saved()
+    screen.link("Learn to play").click()
+    for card, words in (("8S", "higher"), ("7C", "lower"), ("AS", "ace"), ("2H", "king, ace, two"), ("3C", "chain")):
+        expect(screen.status).to_contain_text(words)
+        screen.tap_until_laid(card)
+    for card in ("4S", "5D"):
+        screen.tap_until_laid(card)
+    play_until([screen], lambda: "A tap takes the left" in screen.status.inner_text())
+    screen.drag("6H", screen.middle_of_pile(1))
+    screen.page.mouse.up()
+    expect(screen.status).to_contain_text("Flip")
+    play_out(screen)
+    screen.link("Play the computer").click()
+    assert screen.phase("waiting").saved() == saved
+    assert screen.look()["centre"] == ["8S", "KD"]

@@ -5,10 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.clients import Person
 from tests.harness.link import PoorLink
 from tests.positions import ONE_PILE, OPENING, TWO_SEVENS, play, position
 
-from .screen import against_socket
+from .screen import HIDE, against_socket
 
 # Notes every animation that the page starts.
 SPY = """
@@ -18,8 +19,6 @@ Element.prototype.animate = function (frames, timing) {
   flights.push({ element: this, properties: Object.keys(frames), ...timing, from: frames.transform[0] });
   return animate.call(this, frames, timing);
 };"""
-HIDE = "Object.defineProperty(document, 'hidden', { value: %s, configurable: true });"
-HIDE += "document.dispatchEvent(new Event('visibilitychange'))"
 
 
 @pytest.fixture
@@ -44,7 +43,7 @@ def test_a_chain_of_five_is_laid_without_waiting_for_any_answer(visit, site, lin
 def test_a_beaten_move_slides_back_with_those_that_depended_on_it(visit, site, link):
     screen, other = against_socket(visit, site, position(("7H 8C 5C QD QH", "9H 2D 2H TC TD"), "8S AH"), at=link)
     screen.tap("QD")
-    expect(screen.status).to_have_text("That card does not fit.")
+    expect(screen.status).to_contain_text("That card does not fit.")
     link.hold()
     other.ask(play("9H"))
     other.ask(play("TC"))
@@ -85,55 +84,28 @@ def test_the_page_notices_a_dead_link_and_comes_back_when_the_network_does(visit
     link.hold()
     screen.tap("7H")
     expect(screen.status).to_contain_text("Reconnecting")
-    assert screen.phase("paused").look()["centre"] == ["8S", "4H"]
+    screen.phase("paused")
     link.release()
-    expect(screen.status).to_contain_text("Paused")
-    screen.centre(" ".join(other.until(phase="paused")["centre"]))
+    expect(screen.status).to_contain_text("you lost the connection")
+    other.ask("ready")
+    screen.ready().centre(" ".join(other.until(phase="playing")["centre"]))
 
 
 @pytest.mark.parametrize("event", ["dispatchEvent(new Event('online'))", HIDE % "false"], ids=["online", "visible"])
-def test_it_reconnects_at_once_without_waiting_for_a_timer(visit, link, event):
-    screen = visit("/local/", link).phase("waiting")
+def test_it_reconnects_at_once_without_waiting_for_a_timer(visit, site, link, event):
+    screen = visit(Person(site).open_room(), link).phase("waiting")
     screen.page.evaluate("() => { window.setTimeout = () => 0; }")
     link.cut()
     expect(screen.status).to_contain_text("Reconnecting")
     screen.page.evaluate(event)
-    expect(screen.status).to_contain_text("press Ready")
+    expect(screen.status).to_contain_text("Press Ready")
 
 
 def test_hiding_the_tab_pauses_and_each_sees_the_others_connection(visit, site):
     screen, other = against_socket(visit, site, OPENING)
     screen.page.evaluate(HIDE % "true")
-    other.until(phase="paused")
-    expect(screen.page.locator(".who.top small")).to_have_text("online")
+    assert other.until(phase="paused")["paused_by"] == {"seat": 0, "why": "hidden"}
+    expect(screen.page.locator(".who.top small")).to_have_text(re.compile(r"\d+ ms"))
     other.close()
     expect(screen.page.locator(".who.top small")).to_have_text("offline")
-    expect(screen.status).to_contain_text("lost the connection")
-
-
-def test_a_first_visit_is_under_100_kb_and_nothing_shifts(visit, link):
-    watch = """window.shift = 0;
-    new PerformanceObserver((list) => { for (const { value } of list.getEntries()) shift += value; })
-      .observe({ type: "layout-shift", buffered: true });"""
-    # Plain http to another machine gets gzip, which is the larger.
-    screen = visit("/", link, script=watch, extra_http_headers={"Accept-Encoding": "gzip"}).phase("waiting").still()
-    screen.until("navigator.serviceWorker.controller !== null")
-    manifest = screen.page.evaluate("fetch(document.querySelector('[rel=manifest]').href).then((r) => r.json())")
-    screen.page.evaluate("(url) => fetch(url).then((r) => r.blob()).then(() => 0)", manifest["icons"][0]["src"])
-    assert link.bytes_down <= 100_000
-    assert screen.page.evaluate("shift") == 0
-
-
-def test_with_no_network_it_says_so_in_a_page_of_its_own(visit, link):
-    screen = visit("/", link, locale="ru").phase("waiting")
-    screen.until("navigator.serviceWorker.controller !== null")
-    session = screen.page.context.new_cdp_session(screen.page)
-    errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
-    assert {error["errorId"] for error in errors} <= {"in-incognito"}
-    link.refusing = True
-    link.cut()
-    screen.page.reload()
-    expect(screen.page.get_by_role("heading")).to_have_text("Нет связи")
-    link.refusing = False
-    screen.link("Повторить").click()
-    screen.phase("waiting")
+    expect(screen.status).to_have_text("Paused: you switched to another tab or app. Your friend has left the table.")

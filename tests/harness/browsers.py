@@ -6,7 +6,9 @@ from .tools import need
 
 
 def chromium(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=need("chromium"), args=["--disable-quic"])
+    return playwright.chromium.launch(
+        executable_path=need("chromium"), args=["--disable-quic", "--allow-insecure-localhost"]
+    )
 
 
 def firefox(playwright: Playwright) -> Browser:

@@ -18,7 +18,7 @@ from tests.harness.tools import need
 class Nginx(Server):
     """deploy/nginx.conf, with only its ports, name and certificate changed."""
 
-    def configure(self, site):
+    def configure(self, site, more=""):
         self.plain_port = free_port()
         certificate = "req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem -subj /CN=localhost"
         command = [need("openssl"), *certificate.split(), "-addext", "subjectAltName=DNS:localhost"]
@@ -30,6 +30,7 @@ class Nginx(Server):
             "127.0.0.1:8000": f"127.0.0.1:{site.port}",
             "/etc/ssl/speed": str(self.folder),
             "speed.example.org": "localhost",
+            "client_max_body_size": f"{more} client_max_body_size",
         }.items():
             assert old in example
             example = example.replace(old, new)

@@ -1,0 +1,196 @@
+"""Solo play with the server gone, and what happens when it comes back."""
+
+import json
+import re
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine.table import Mode
+from tests.clients import Person, sql
+from tests.harness.link import PoorLink
+from tests.harness.servers import Site, wait_for
+from tests.harness.tools import need
+from tests.hosting.test_deploy import Nginx
+from tests.positions import LAST_TWO, OPENING, position
+from tests.released.test_format_1 import TABLES, released_site
+
+from .screen import DESKTOP, Screen, play_out
+
+CHAIN = position(("KC KD KH KS 9C", "7H 6C 5D 4H --"), "8S 8D", reserves=("JC", "JD"))
+
+
+@pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
+def test_with_the_server_gone_rounds_are_played_and_reach_it_later_once(visit, keep):
+    site = keep(Site())
+    screen = visit("/ru/", site).installed()
+    assert sql(site, "SELECT count(*) FROM games_storedtable") == [(0,)]
+    site.stop()
+    for path in ("/", "/computer/", "/local/"):
+        screen.page.goto(site.url + path)
+        expect(screen.phase("waiting").button("Меню")).to_be_visible()
+    play_out(screen.ready().phase("playing"))
+    expect(screen.result).to_contain_text("когда вернётся связь")
+    play_out(screen.lay_out(LAST_TWO).ready().phase("playing"))
+    screen.button("Пригласить").click()
+    screen.button("Играть с другом").click()
+    expect(screen.page.get_by_role("dialog").get_by_text("Нет связи")).to_be_visible()
+    site.start()
+    expect(screen.page.get_by_role("dialog").get_by_text("Нет связи")).to_be_hidden()
+    expect(screen.page.locator("[data-do=replay]")).to_have_attribute("href", re.compile("/replay/"))
+    screen.page.reload()
+    screen.phase("finished").page.goto(site.url + "/rounds/")
+    expect(screen.page.locator(".list > a")).to_have_count(2)
+
+
+@pytest.mark.parametrize(("level", "pace"), [("Easy", 1500), ("Medium", 850), ("Hard", 450)])
+def test_each_level_keeps_its_pace_through_a_pause(visit, level, pace):
+    screen = visit().lay_out(CHAIN, Mode.COMPUTER)
+    screen.button(level).click()
+    screen.page.clock.install()
+    screen.page.reload()
+    screen.phase("waiting").page.clock.pause_at(screen.page.evaluate("Date.now()") / 1000 + 60)
+    screen.page.keyboard.press("Enter")
+    screen.page.clock.run_for(pace - 100)
+    screen.page.keyboard.press("Escape")
+    screen.page.clock.run_for(5000)
+    screen.page.keyboard.press("Enter")
+    screen.page.clock.run_for(pace * 4)
+    times = [0, *(int(line.split()[0]) for line in screen.saved()["record"].split("\n")[1:])]
+    assert [later - earlier for earlier, later in pairwise(times)] == [pytest.approx(pace, abs=2)] * 4
+
+
+def test_both_saves_outlive_a_closed_browser_apart(playwright, site, tmp_path):
+    def opened():
+        context = playwright.chromium.launch_persistent_context(tmp_path, executable_path=need("chromium"))
+        screen = Screen(context.pages[0])
+        screen.page.goto(site.url + "/local/")
+        return screen
+
+    screen = opened().lay_out(OPENING).ready().phase("playing")
+    screen.tap_until_laid("7H")
+    screen.page.context.close()
+    screen = opened().phase("paused").ready().phase("playing")
+    assert screen.look()["centre"] == ["7H", "KD"]
+    screen.link("Vs computer").click()
+    screen.phase("waiting").page.context.close()
+
+
+def test_a_link_that_hangs_is_no_network_and_a_rooms_page_comes_back_by_itself(visit, keep, site):
+    link = keep(PoorLink(site.port))
+    screen, room = visit("/", link).installed(), Person(site).open_room()
+    link.hold()
+    screen.page.goto(link.url + "/local/")
+    screen.phase("waiting").page.goto(link.url + room)
+    expect(screen.page.get_by_role("heading")).to_have_text("No connection")
+    link.release()
+    screen.phase("waiting")
+
+
+def test_behind_a_hardened_proxy_it_plays_online_and_takes_its_502_for_no_network(visit, keep):
+    nginx, site = Nginx(), keep(Site())
+    hardening = "add_header Referrer-Policy no-referrer; add_header Content-Security-Policy \"default-src 'self'\";"
+    keep(nginx.configure(site, f"{hardening} proxy_cookie_flags ~ httponly secure;"))
+    screen = visit("/local/", nginx, DESKTOP, ignore_https_errors=True).installed()
+    play_out(screen.lay_out(LAST_TWO).ready().phase("playing"))
+    expect(screen.link("See the replay")).to_be_visible()
+    screen.button("Play with a friend").click()
+    expect(screen.page.get_by_role("textbox", name="Link")).to_have_value(re.compile(f"{nginx.url}/r/"))
+    code = screen.path.split("/")[2]
+    site.stop()
+    screen.page.reload()
+    screen.link("Play the computer").click()
+    screen.phase("waiting")
+    assert code not in nginx.log
+
+
+def test_the_first_releases_saves_appear_in_the_page(visit, keep):
+    site = keep(released_site())
+    screen = visit("/rules/", site)
+    screen.page.context.add_cookies([{"name": "speed_key", "value": TABLES["local"]["key"], "url": site.url}])
+    for name in ("local", "computer"):
+        screen.page.goto(f"{site.url}/{name}/")
+        seen = screen.phase("paused").ready().phase("playing").look()
+        assert seen["bottom"] == TABLES[name]["cards"][4][0][0]
+    expect(screen.button("Medium")).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("damage", ["{", "null", json.dumps({"format": 1, "mode": "local", "record": "7H"})])
+def test_a_damaged_save_says_so_and_leaves_the_other_alone(visit, damage):
+    screen = visit().lay_out(OPENING, Mode.COMPUTER)
+    screen.page.evaluate("(text) => localStorage.setItem('speed.save.local', text)", damage)
+    screen.link("One device").click()
+    expect(screen.status).to_contain_text("damaged")
+    screen.button("New deal").click()
+    screen.ready().phase("playing").link("Vs computer").click()
+    screen.centre("8S KD")
+
+
+def test_with_storage_blocked_it_plays_and_says_that_it_is_not_kept(visit):
+    block = (
+        "for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, { get: () => x });"
+    )
+    screen = visit("/local/", script=block)
+    expect(screen.status).to_contain_text("not kept")
+    play_out(screen.ready().phase("playing"))
+
+
+def test_forgetting_this_browser_asks_and_then_leaves_nothing(visit, keep):
+    site = keep(Site())
+    screen = visit("/local/", site).lay_out(LAST_TWO)
+    play_out(screen.ready().phase("playing"))
+    wait_for(lambda: sql(site, "SELECT 1 FROM games_replay"), "the upload")
+    screen.button("Menu").click()
+    screen.button("Forget this browser").click()
+    screen.button("Yes, forget it").click()
+    screen.page.wait_for_url(site.url + "/")
+    screen.link("One device").click()
+    screen.phase("waiting")
+    assert sql(site, "SELECT 1 FROM games_replay UNION SELECT 1 FROM games_storedtable") == []
+
+
+def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(visit, keep, next_release):
+    site = keep(Site())
+    screen = visit("/local/", site).installed().lay_out(LAST_TWO).ready().phase("playing")
+    release, update = (
+        "document.documentElement.dataset.release",
+        "navigator.serviceWorker.ready.then((r) => r.update())",
+    )
+    old = screen.page.evaluate(release)
+    site.stop()
+    site.program = next_release
+    site.start()
+    styles = re.search(r"/static/(css/table\.\w+\.css)", Person(site).get("/").text)[1]
+    aside = {path: path.with_name(f"{path.name}.aside") for path in (site.folder / "data/static").glob(f"{styles}*")}
+    for path, elsewhere in aside.items():
+        path.rename(elsewhere)
+    screen.page.evaluate(f"{update}.then(() => 0, () => 0)")
+    screen.until("navigator.serviceWorker.ready.then((r) => !r.installing)")
+    screen.page.reload()
+    assert screen.phase("paused").ready().phase("playing").page.evaluate(release) == old
+    for path, elsewhere in aside.items():
+        elsewhere.rename(path)
+    screen.page.evaluate(f"{update}.then(() => 0)")
+    screen.until(f"caches.has('speed-{old}').then((has) => !has)")
+    play_out(screen)
+    assert screen.page.evaluate(release) == old
+    screen.button("Rematch").click()
+    expect(screen.page.locator("html")).not_to_have_attribute("data-release", old)
+    site.stop()
+    screen.phase("waiting").page.reload()
+    screen.phase("waiting")
+    site.start()
+
+
+def test_a_first_visit_is_under_110_kb_opens_no_socket_and_nothing_shifts(visit, keep, site):
+    watch = """window.shift = 0; window.WebSocket = () => { throw new Error("a socket"); };
+    new PerformanceObserver((list) => { for (const { value } of list.getEntries()) shift += value; })
+      .observe({ type: "layout-shift", buffered: true });"""
+    link = keep(PoorLink(site.port))
+    screen = visit("/", link, script=watch, locale="ru").installed().still()
+    session = screen.page.context.new_cdp_session(screen.page)
+    errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {error["errorId"] for error in errors} <= {"in-incognito"}
+    assert link.bytes_down <= 110_000
+    assert screen.page.evaluate("shift") < 0.02

@@ -1,0 +1,59 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.harness.servers import Site
+
+from .screen import DESKTOP, play_until
+
+
+def test_five_play_a_party_without_hunting_for_a_link(visit, keep):
+    site = keep(Site(SPEED_PATIENCE_MS="25000"))
+    host = visit("/", site, DESKTOP)
+    host.button("Start a party").click()
+    expect(host.page.get_by_role("img", name="QR code")).to_be_visible()
+    expect(host.button("Start")).to_be_disabled()
+    people = [visit(host.path, site, reduced_motion="reduce") for _ in range(5)]
+    for person, name in zip(people, ["Аня", "аня", "<b>Bo</b>", "李", None], strict=True):
+        if name:
+            person.page.get_by_label("Your name").fill(name)
+        person.button("Join").click()
+        expect(person.page.get_by_text("You are in")).to_be_visible()
+    expect(host.page.locator(".people")).to_contain_text(re.compile("Аня.*аня 2.*<b>Bo</b>.*李", re.DOTALL))
+    host.button("Start").click()
+    expect(host.page.locator(".match.live b")).to_have_text(["20"] * 4)
+    assert "data-card" not in host.page.content()
+    [resting] = [
+        each
+        for each in people
+        if each.page.wait_for_selector(".table, .you >> text=sit this").get_attribute("class") != "table"
+    ]
+    resting.link("Play the computer").click()
+    expect(next(each for each in people if each is not resting).page.locator(".who.top strong")).not_to_have_text(
+        "Opponent"
+    )
+    champion = host.page.locator("[data-champion]")
+    play_until([Wanderer(each) for each in people], champion.count, 240)
+    for person in people:
+        expect(person.page.locator("[data-champion]")).to_have_text(champion.inner_text())
+    expect(host.page.locator(".people li")).to_have_count(5)
+    expect(host.page.locator(".replays a")).to_have_count(12)
+    host.button("Play again").click()
+    expect(host.page.get_by_role("heading", level=1)).to_have_text("Stage 1")
+
+
+class Wanderer:
+    """Plays whatever match the page has been taken to."""
+
+    def __init__(self, screen):
+        self.screen, self.look = screen, lambda: screen.path
+
+    def move(self):
+        try:
+            if self.screen.path.startswith("/r/") and not self.screen.move():
+                self.screen.page.evaluate(
+                    "document.querySelector('[data-do=ready][aria-pressed=false]:not([hidden])')?.click()"
+                )
+        except Exception as error:
+            if not re.search("context was destroyed|navigat|dataset", str(error)):
+                raise

@@ -1,0 +1,117 @@
+"""Strict play, hidden starts and clocks, as a player meets them."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine.table import Mode
+from tests.harness.servers import Site
+from tests.positions import ONE_PILE, OPENING, play
+
+from .screen import HIDE, against_socket
+
+
+def frozen(screen):
+    return screen.page.evaluate("[...document.querySelectorAll('[data-frozen]')].map((hand) => hand.dataset.hand)")
+
+
+@pytest.fixture
+def strict(visit):
+    """On one device, with the page's time in the test's hands."""
+    screen = visit("/local/", script=STILL).lay_out(OPENING)
+    screen.button("Strict play").click()
+    return screen.ready().phase("playing")
+
+
+STILL = "window.skipped = 0; performance.now = () => skipped;"
+
+
+def after(screen, ms, keys):
+    screen.page.evaluate(f"skipped += {ms}; document.dispatchEvent(new Event('prefs'))")
+    for key in keys:
+        screen.page.keyboard.press(key)
+    return frozen(screen)
+
+
+def test_a_second_wrong_card_freezes_that_hand_alone_and_the_next_for_longer(strict):
+    assert after(strict, 0, "d") == after(strict, 2001, "f") == []
+    assert after(strict, 1999, "g") == ["bottom"]
+    expect(strict.status).to_contain_text("two wrong cards")
+    assert after(strict, 900, "aggw") == ["bottom"]
+    assert after(strict, 0, "q") == ["bottom"]
+    assert strict.look()["centre"] == ["7C", "KD"]
+    assert after(strict, 101, "") == []
+    assert after(strict, 1900, "f") == after(strict, 1999, "") == ["bottom"]
+    assert after(strict, 2, "") == []
+
+
+def test_neither_a_pause_nor_a_reload_ends_a_freeze(strict):
+    after(strict, 0, "ff")
+    strict.page.keyboard.press("Escape")
+    after(strict, 5000, "")
+    strict.page.reload()
+    assert frozen(strict.ready().phase("playing")) == ["bottom"]
+
+
+def test_a_card_that_was_just_beaten_and_a_drag_let_go_are_no_fumbles(visit, site):
+    screen, other = against_socket(visit, site, ONE_PILE, strict=True, script=STILL)
+    for _ in range(2):
+        screen.drag("QD", (20, 300))
+        screen.page.mouse.up()
+    other.ask(play("7C"))
+    screen.centre("7C 4H")
+    assert after(screen, 399, "aaa") == []
+    assert after(screen, 2, "aa") == ["bottom"]
+
+
+def test_against_the_computer_the_level_decides_until_the_player_has(visit):
+    screen = visit().phase("waiting")
+    for level, on in (
+        ("Easy", "false"),
+        ("Hard", "true"),
+        ("Match me", "false"),
+        ("Strict play", "true"),
+        ("Easy", "true"),
+    ):
+        screen.button(level).click()
+        expect(screen.button("Strict play")).to_have_attribute("aria-pressed", on)
+
+
+def test_outside_strict_play_the_page_helps(visit):
+    screen = visit().lay_out(ONE_PILE, Mode.COMPUTER, pace_ms=4500).ready().phase("playing")
+    screen.tap("QD")
+    expect(screen.status).to_have_text("That card does not fit. You need 7, 9, 3 or 5.")
+    expect(screen.page.locator(".marked")).to_have_count(1)
+
+
+def test_strangers_meet_from_a_game_that_is_kept_start_hidden_and_cannot_stall(visit, keep):
+    site = keep(Site(SPEED_PATIENCE_MS="9000", SPEED_COUNTDOWN_MS="1500"))
+    first = visit("/", site)
+    first.button("Invite").click()
+    first.link("Play a stranger").click()
+    expect(first.page.locator(".seeking")).to_contain_text("Looking")
+    first.ready().phase("playing").page.evaluate(HIDE % "true")
+    second = visit("/stranger/", site)
+    expect(second.page.locator(".seeking")).to_contain_text("Looking")
+    assert (first.path, second.path) == ("/stranger/",) * 2
+    first.page.evaluate(HIDE % "false")
+    expect(first.page.locator(".note-card")).to_contain_text("paused, and kept")
+    expect(second.link("Find someone else")).to_be_visible()
+    first.ready()
+    seen = second.ready().phase("countdown").look()
+    assert (len(seen["bottom"]), seen["centre"]) == (5, [])
+    assert len(second.phase("playing").look()["centre"]) == 2
+    expect(second.page.locator(".who.bottom .clock")).to_have_text(re.compile(r"\d s"))
+    expect(first.result).to_contain_text(re.compile("ran out"))
+    first.link("Vs computer").click()
+    first.phase("paused")
+
+
+def test_a_search_past_the_limit_says_so(visit, keep):
+    site = keep(Site(SPEED_RATE_LIMITS="on"))
+    screen = visit("/stranger/", site)
+    expect(screen.page.locator(".seeking")).to_contain_text("Looking")
+    site.run("shell", "-c", "Quota.objects.update(used=600)")
+    screen.page.reload()
+    expect(screen.page.locator(".seeking")).to_contain_text("Too many searches")
