@@ -12,15 +12,18 @@ import psutil
 from games.codes import new_code
 from tests.harness.servers import ROOT, Postgres, Redis, Server, Site
 
-from .players import Room, SocketIoRoom
+from .players import RelayRoom, Room, SocketIoRoom
 
-LIMIT, TUNED, STOCK, BOARDGAME = "bare relay", "bare relay, tuned Daphne", "stock Channels", "boardgame.io"
+LIMIT, BOARDGAME = "bare relay", "boardgame.io"
+STOCK_ALONE, STOCK = "stock Channels, one process", "stock Channels"
 EMBEDDED, HOSTED = "Speed, embedded", "Speed, Redis"
-NAMES = (LIMIT, TUNED, STOCK, BOARDGAME, EMBEDDED, HOSTED)
+NAMES = (LIMIT, STOCK_ALONE, STOCK, BOARDGAME, EMBEDDED, HOSTED)
 
 _OPEN_ROOMS = """
+from django.db import transaction
 from games.seating import open_room
-print(*(open_room().code for _ in range({})))
+with transaction.atomic():
+    print(*(open_room().code for _ in range({})))
 """
 
 
@@ -74,15 +77,16 @@ def running(name: str) -> Iterator[Contender]:
     relays = sys.executable, "-m", "bench.peers.relays"
     with ExitStack() as stack:
         start = stack.enter_context
-        if name in (LIMIT, TUNED):
-            yield Contender([start(Peer(*relays, "bare" if name == LIMIT else "tuned"))])
+        if name == LIMIT:
+            yield Contender([start(Peer(*relays, "bare"))], room=RelayRoom)
         elif name == BOARDGAME:
             yield Contender([start(Peer("node", str(ROOT / "bench/peers/boardgame.js")))], room=SocketIoRoom)
         elif name == EMBEDDED:
             yield Contender([start(Site())])
-        elif name == STOCK:
+        elif name in (STOCK_ALONE, STOCK):
             redis = start(Redis(fsync=None))
-            yield Contender([start(Peer(*relays, "stock", after_port=[redis.url]))], [redis])
+            peers = [start(Peer(*relays, "stock", after_port=[redis.url])) for _ in range(1 + (name == STOCK))]
+            yield Contender(peers, [redis], RelayRoom)
         else:
             redis, postgres = start(Redis(fsync="everysec")), start(Postgres())
             database = postgres.new_database()

@@ -26,9 +26,9 @@ class Crowd:
         self.delays: list[float] = []
         self._next = 0
 
-    async def seat(self, codes: Sequence[str]) -> None:
-        for start in range(0, len(codes), 10):
-            rooms = [self.contender.room(code, self.delays) for code in codes[start : start + 10]]
+    async def seat(self, codes: Sequence[str], at_once: int = 10) -> None:
+        for start in range(0, len(codes), at_once):
+            rooms = [self.contender.room(code, self.delays) for code in codes[start : start + at_once]]
             async with asyncio.timeout(60):
                 await asyncio.gather(*(room.connect(self.contender.ports) for room in rooms))
             self.rooms += rooms
@@ -43,7 +43,7 @@ class Crowd:
             for number, room in enumerate(self.rooms):
                 if step < 2 + number % 45:
                     room.move(time.perf_counter())
-            await self._drain(120)
+            await self.drain(120)
 
     async def play(self, rate: float, seconds: float) -> Sample:
         """The rooms take turns on a fixed schedule, whatever the server is doing."""
@@ -59,7 +59,7 @@ class Crowd:
             self._next += 1
             # The timer's own millisecond of slack is not the server's delay; anything more is counted.
             self.rooms[self._next % len(self.rooms)].move(now if now - due < 0.002 else due)
-        await self._drain(60)
+        await self.drain(60)
         delays = sorted(self.delays)
         return Sample(self.contender.cpu_since(cpu) / moves, median(delays), delays[int(moves * 0.99)])
 
@@ -79,11 +79,10 @@ class Crowd:
             rate = good * 1.6 if bad == inf else (good * bad) ** 0.5 if good else bad / 1.6
         return good
 
-    async def _drain(self, seconds: float) -> None:
+    async def drain(self, seconds: float) -> None:
         async with asyncio.timeout(seconds):
             for room in self.rooms:
-                while room.due:  # noqa: ASYNC110
-                    await asyncio.sleep(0.002)
+                await room.answered()
 
 
 async def churn(contender: Contender, rooms: int, batch: int) -> list[int]:

@@ -3,11 +3,10 @@
 import argparse
 import time
 from statistics import median
+from urllib.parse import quote
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from games.engine.commands import Level
-from games.engine.computer import PACE_MS
 from tests.harness import browsers
 from tests.harness.link import PoorLink
 from tests.harness.servers import Site, wait_for
@@ -17,26 +16,23 @@ from .report import spread, table
 # A message posted from an animation frame is handled once that frame has been painted.
 _WATCH = """
 window.paints = [];
-window.computer = [];
-const tops = () => String([...document.querySelectorAll("[data-pile] [data-card]")].map((card) => card.dataset.card));
+const seen = () => [...document.querySelectorAll("[data-pile] [data-card], #box")].map((c) => c.dataset.card).join();
 addEventListener("pointerup", (event) => {
-  const before = tops();
+  const before = seen();
   requestAnimationFrame(() => {
     const { port1, port2 } = new MessageChannel();
-    const moved = tops() !== before;
+    const moved = seen() !== before;
     port1.onmessage = () => moved && paints.push(performance.now() - event.timeStamp);
     port2.postMessage(0);
   });
-}, true);
-window.WebSocket = class extends WebSocket {
-  constructor(url) {
-    super(url);
-    this.addEventListener("message", ({ data }) => {
-      const { last } = JSON.parse(data);
-      if (last) computer.push(last.type === "play" ? (last.seat ? performance.now() : -1) : 0);
-    });
-  }
-};"""
+}, true);"""
+
+_BLANK = """<meta name="viewport" content="width=device-width">
+<div id="box" style="position: absolute; width: 70px; height: 98px; background: green"></div>
+<script>
+let taps = 0;
+addEventListener("pointerup", () => { box.dataset.card = ++taps; box.style.top = `${taps % 2 * 300}px`; });
+</script>"""
 
 _NEXT = """() => {
   const rank = (card) => "A23456789TJQK".indexOf(card.dataset.card[0]);
@@ -51,64 +47,59 @@ _NEXT = """() => {
 }"""
 
 
-def open_page(browser: Browser, url: str) -> Page:
+def open_page(browser: Browser, url: str, slowdown: int = 1) -> Page:
     page = browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True).new_page()
     page.add_init_script(_WATCH)
     page.goto(url)
-    page.wait_for_selector("[data-phase=waiting]")
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     return page
 
 
-def act(page: Page, pause: float) -> None:
-    x, y, phase = page.evaluate(_NEXT)
-    if phase == "waiting":
-        page.keyboard.press("Enter")
-    page.touchscreen.tap(x, y)
-    time.sleep(pause)
+def tap(page: Page, x: float, y: float) -> None:
+    """A finger rests for a moment before it lifts."""
+    session = page.context.new_cdp_session(page)
+    session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    time.sleep(0.07)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    time.sleep(0.4)
 
 
-def input_to_paint(page: Page, slowdown: int, taps: int) -> list[float]:
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-    while len(paints := page.evaluate("paints")) < taps:
-        act(page, 0.33)
-    return sorted(paints)
-
-
-def computer_wait(page: Page, samples: int) -> float:
-    """The usual time between two plays in a row by Hard."""
-    page.get_by_role("button", name="Hard").click()
-    while True:
-        times = [at for at in page.evaluate("computer") if at >= 0]
-        gaps = [times[n] - times[n - 1] for n in range(1, len(times)) if times[n] and times[n - 1]]
-        if len(gaps := [gap for gap in gaps if gap < min(gaps) + PACE_MS[Level.HARD] / 2]) >= samples:
-            return float(median(gaps))
-        act(page, 0.9)
+def side_by_side(table_page: Page, blank: Page, taps: int) -> list[str]:
+    """A tap on one, then a tap on the other."""
+    while len(paints := table_page.evaluate("paints")) < taps:
+        x, y, phase = table_page.evaluate(_NEXT)
+        if phase == "waiting":
+            table_page.keyboard.press("Enter")
+        tap(table_page, x, y)
+        tap(blank, 200, 600)
+    least = blank.evaluate("paints")
+    return [spread(paints, 1, 0), spread(least, 1, 0), f"{median(paints) / median(least):.2f}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--taps", type=int, default=60)
-    taps, rows, waits = parser.parse_args().taps, [], []
+    parser.add_argument("--taps", type=int, default=40)
+    taps, rows = parser.parse_args().taps, []
     with sync_playwright() as playwright, Site() as site:
         browser = browsers.chromium(playwright)
         with PoorLink(site.port) as link:
             page = open_page(browser, link.url)
             wait_for(lambda: page.evaluate("navigator.serviceWorker.controller !== null"), "the service worker")
-            print(f"A first visit receives {link.bytes_down / 1000:.0f} KB, headers and offline page included.\n")
+            print(f"A first visit receives {link.bytes_down / 1000:.0f} KB, with headers and all that is kept.\n")
             page.context.close()
-        for round_trip in (0, 300):
+        for round_trip, slowdown in ((0, 1), (0, 4), (300, 4)):
             with PoorLink(site.port, round_trip / 1000) as link:
-                for slowdown in (1, 4):
-                    page = open_page(browser, f"{link.url}/local/")
-                    paints = input_to_paint(page, slowdown, taps)
-                    figures = spread(paints, 1, 0), f"{paints[int(len(paints) * 0.95)]:.0f}"
-                    rows.append([str(round_trip), f"{slowdown}×", *figures])
+                pages = [
+                    open_page(browser, url, slowdown)
+                    for url in (f"{link.url}/local/", f"data:text/html,{quote(_BLANK)}")
+                ]
+                pages[0].wait_for_selector("[data-phase=waiting]")
+                rows.append(
+                    [f"CPU slowed {slowdown}×, {round_trip} ms round trip", *side_by_side(pages[0], pages[1], taps)]
+                )
+                for page in pages:
                     page.context.close()
-                page = open_page(browser, link.url)
-                waits.append([str(round_trip), f"{computer_wait(page, max(1, taps // 6)):.0f}"])
-                page.context.close()
-    print(table(["Round trip, ms", "CPU slowed", "Tap to paint: median (range), ms", "95th percentile"], rows))
-    print(table(["Round trip, ms", "Hard's wait after its own play, ms"], waits))
+    print(table(["", "Tap to paint, ms", "A blank page that moves one box, ms", "Ratio of the medians"], rows))
 
 
 if __name__ == "__main__":

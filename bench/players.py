@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from functools import partial
 from typing import Any, TypeAlias
 
 from msgspec.json import decode, encode
@@ -31,11 +32,19 @@ def next_command(state: State) -> State | None:
     return None
 
 
+class WrongPlay(Exception):
+    pass
+
+
 class Room:
     """Makes one move at a time. A move that falls due meanwhile queues, with its clock running."""
 
-    def __init__(self, code: str, delays: list[float]) -> None:
-        self.code, self.delays = code, delays
+    has_rules = True
+
+    def __init__(self, code: str, delays: list[float], keys: tuple[str, str] | None = None) -> None:
+        self.code, self.delays, self.keys = code, delays, keys or (new_key(), new_key())
+        self._command: State = {}
+        self._fault = ""
         self.wires: list[Wire] = []
         self.states: list[State] = [{}, {}]
         self.due: deque[float] = deque()
@@ -45,7 +54,7 @@ class Room:
 
     async def connect(self, ports: tuple[int, int]) -> None:
         for seat, port in enumerate(ports):
-            self.wires.append(await open_wire(port, self.path(), new_key(), lambda data, s=seat: self.hear(s, data)))  # type: ignore[misc]
+            self.wires.append(await open_wire(port, self.path(), self.keys[seat], partial(self.hear, seat)))
             while not self.states[seat]:
                 self._changed.clear()
                 await self._changed.wait()
@@ -71,11 +80,21 @@ class Room:
         if len(self.due) == 1:
             self._send()
 
+    async def answered(self) -> None:
+        """Raises WrongPlay."""
+        while self.due and not self._fault:
+            self._changed.clear()
+            await self._changed.wait()
+        if self._fault:
+            raise WrongPlay(self._fault)
+
     def saw(self, seat: int, state: State) -> None:
-        if state["type"] != "state":
-            raise RuntimeError(f"a legal move was answered with {state}")
-        self.states[seat] = state
         self._changed.set()
+        card = self._command.get("card") if self.has_rules and seat in self._unheard else None
+        if state["type"] != "state" or (card and card not in state["centre"]):
+            self._fault = f"{self._command} was answered with {state}"
+            return
+        self.states[seat] = state
         if seat not in self._unheard:
             return
         self._unheard.remove(seat)
@@ -89,10 +108,14 @@ class Room:
     def _send(self) -> None:
         for seat in (1 - self._mover, self._mover):
             if command := next_command(self.states[seat]):
-                self._mover, self._unheard = seat, {0, 1}
+                self._mover, self._unheard, self._command = seat, {0, 1}, command
                 self.say(seat, command | {"id": "c17"})
                 return
-        raise RuntimeError(f"nobody can move: {self.states}")
+        self._fault = f"nobody can move: {self.states}"
+
+
+class RelayRoom(Room):
+    has_rules = False
 
 
 class SocketIoRoom(Room):

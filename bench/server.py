@@ -10,22 +10,26 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import uvloop
 
 from games.engine.commands import Level
 from games.engine.computer import PACE_MS
 
-from . import engine, load, report
-from .contenders import EMBEDDED, HOSTED, NAMES, Contender, running
+from . import arrivals, engine, load, report, scale
+from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, NAMES, Contender, running
+
+Found: TypeAlias = AsyncIterator[tuple[str, dict[str, float]]]
 
 RATE = 200
+SITES = (EMBEDDED, HOSTED)
+USUAL_PARTS = ["visit", "crowd", "scale"]
 
 
 class Plan(NamedTuple):
-    turns: int = 3
-    slices: int = 5  # of the cost of a move, in each turn
+    turns: int = 1
+    slices: int = 3  # of each cost, in each turn
     rooms: int = 100
     seconds: float = 10
     rate_tries: int = 6
@@ -33,14 +37,13 @@ class Plan(NamedTuple):
     computer_games: int = 200
 
 
-BRIEF = Plan(turns=1, slices=1, rooms=2, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
+BRIEF = Plan(slices=1, rooms=2, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
 
 
 async def warm_crowd(contender: Contender, codes: list[str]) -> load.Crowd:
     crowd = load.Crowd(contender)
     await crowd.seat(codes)
-    for _ in range(2):
-        await crowd.stagger()
+    await crowd.stagger()
     return crowd
 
 
@@ -50,20 +53,58 @@ async def steady(crowd: load.Crowd, seconds: float) -> load.Sample:
     return await crowd.play(RATE, seconds)
 
 
-async def side_by_side(names: list[str], plan: Plan) -> AsyncIterator[tuple[str, dict[str, float]]]:
+async def arriving(name: str, contender: Contender, seconds: float) -> dict[str, float]:
+    count, found = max(2, int(seconds * 50)), {}
+    if name in SITES:
+        found["page"] = await arrivals.cost_of(contender, 100, count, lambda _: arrivals.first_page(contender))
+        found["connection"] = await arrivals.connection_cost(contender, 50, count)
+    if name in (*SITES, BOARDGAME):
+        found["visit"] = await arrivals.cost_of(
+            contender, 4, count // 10 + 1, lambda _: arrivals.whole_visit(contender)
+        )
+    return found
+
+
+async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
     """All are up, and one at a time has the load, so that a ratio's two terms are only seconds apart."""
     with ExitStack() as stack:
         contenders = {name: stack.enter_context(running(name)) for name in names}
         codes = {name: contender.new_codes(plan.rooms) for name, contender in contenders.items()}
         crowds = {name: await warm_crowd(contenders[name], codes[name]) for name in names}
+        for name in {*SITES, BOARDGAME}.intersection(names):
+            await arrivals.whole_visit(contenders[name])
         for _ in range(plan.slices):
             for name, crowd in crowds.items():
-                yield name, (await steady(crowd, plan.seconds / 2))._asdict()
-        for crowd in crowds.values():
+                found = (await steady(crowd, plan.seconds * 0.4))._asdict()
+                yield (
+                    name,
+                    found | (await arriving(name, crowd.contender, plan.seconds * 0.3) if "visit" in parts else {}),
+                )
+        for name, crowd in crowds.items():
+            if name in SITES and "crowd" in parts:
+                quiet = (await steady(crowd, plan.seconds)).p99
+                yield (
+                    name,
+                    {
+                        "quiet": quiet,
+                        "crowded": await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.rooms * 10),
+                    },
+                )
             crowd.leave()
 
 
-async def at_scale(contender: Contender, plan: Plan, parts: list[str]) -> dict[str, float]:
+async def one_at_a_time(names: list[str], plan: Plan, parts: list[str]) -> Found:
+    for name in names:
+        if "crowd" in parts and name in (LIMIT, *SITES):
+            with running(name) as contender:
+                took, lost = await arrivals.return_after_restart(contender, plan.rooms * 20)
+            yield name, {"return": took, "refused": lost}
+        if {"rooms", "rate"} & set(parts):
+            with running(name) as contender:
+                yield name, await many_rooms(contender, plan, parts)
+
+
+async def many_rooms(contender: Contender, plan: Plan, parts: list[str]) -> dict[str, float]:
     codes = contender.new_codes(plan.rooms * 10)
     crowd = await warm_crowd(contender, codes[: plan.rooms])
     found = {"cpu_few": (await steady(crowd, plan.seconds)).cpu}
@@ -96,40 +137,36 @@ async def site_alone(name: str, plan: Plan) -> list[str]:
 
 async def run(plan: Plan, names: list[str], parts: list[str], chart: Path | None) -> None:
     turns: defaultdict[str, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-
-    def note(name: str, found: dict[str, float]) -> None:
-        gc.collect()
-        print(f"{name}:", *(f"{key} {value:.3g}" for key, value in found.items()), file=sys.stderr)
-        for key, value in found.items():
-            turns[name][key].append(value)
-
     for _ in range(plan.turns):
-        async for name, found in side_by_side(names, plan):
-            note(name, found)
-        for name in names if {"rooms", "rate"} & set(parts) else ():
-            with running(name) as contender:
-                note(name, await at_scale(contender, plan, parts))
-    for columns in (report.MOVE, report.SCALE):
-        print(report.figures(turns, columns))
-    print(report.targets(turns), flush=True)
+        for measuring in (side_by_side, one_at_a_time):
+            async for name, found in measuring(names, plan, parts):
+                gc.collect()
+                print(f"{name}:", *(f"{key} {value:.3g}" for key, value in found.items()), file=sys.stderr)
+                for key, value in found.items():
+                    turns[name][key].append(value)
+    print(*filter(None, (report.figures(turns, columns) for columns in report.TABLES)), report.ratios(turns), sep="\n")
+    if "scale" in parts:
+        found = await scale.measure(plan.rooms * 100, RATE * 2, plan.seconds)
+        title = f"{plan.rooms * 100:,} sockets on {scale.WORKERS} workers"
+        print(report.figures({title: {key: [value] for key, value in found.items()}}, report.SCALE))
     if "alone" in parts:
-        rows = [await site_alone(name, plan) for name in names if name in (EMBEDDED, HOSTED)]
+        rows = [await site_alone(name, plan) for name in names if name in SITES]
         churned = f"Workers' memory after a quarter, half and all of {plan.churned_rooms:,} rooms, MB"
         print(report.table(["", churned, f"Hard's median pace in {plan.computer_games} games, ms"], rows))
-        decisions = engine.decision_seconds(plan.rooms * 10)
-        print(f"The engine alone, a play with both states as JSON: {engine.play_seconds(plan.rooms) * 1e6:.1f} µs.")
-        print(f"Hard's decision: median {median(decisions) * 1e6:.0f} µs, slowest {decisions[-1] * 1e6:.0f} µs.")
+    decisions = engine.decision_seconds(plan.rooms * 5)
+    print(f"The engine alone, a play with both states as JSON: {engine.play_seconds(plan.rooms) * 1e6:.1f} µs.")
+    print(f"Hard's decision: median {median(decisions) * 1e6:.0f} µs, slowest {decisions[-1] * 1e6:.0f} µs.")
     if chart:
         await asyncio.to_thread(chart.write_text, report.chart(turns))
 
 
 def main() -> None:
-    parts = ["rooms", "rate", "alone"]
+    parts = [*USUAL_PARTS, "rooms", "rate", "alone"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--brief", action="store_true", help="only show that the benchmark works")
     parser.add_argument("--turns", type=int)
     parser.add_argument("--only", nargs="+", choices=NAMES, default=list(NAMES), metavar="CONTENDER")
-    parser.add_argument("--parts", nargs="*", choices=parts, default=parts, help="besides the cost of a move")
+    parser.add_argument("--parts", nargs="*", choices=parts, default=USUAL_PARTS, help="besides the cost of a move")
     parser.add_argument("--chart", type=Path, metavar="SVG")
     options = parser.parse_args()
     plan = BRIEF if options.brief else Plan()

@@ -1,10 +1,12 @@
 """Servers with no rules and no storage: `python -m bench.peers.relays KIND PORT [REDIS_URL]`."""
 
 import asyncio
+import gc
 import sys
 from collections import defaultdict
 from typing import Any
 
+import django
 import uvloop
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -51,24 +53,22 @@ class StockConsumer(AsyncWebsocketConsumer):
 
 
 def main(kind: str, port: str, redis_url: str = "") -> None:
-    # With its default timeout and pool, the layer closes every socket after five idle seconds.
-    host = {"address": redis_url, "socket_timeout": None, "max_connections": 10_000}
-    # With its default capacity, it silently drops messages once a hundred are waiting for a process.
-    layer = {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [host], "capacity": 100_000}}
+    """Both have the loop and the collector's settings that the site has. The bare one has its very server."""
+    host = {"address": redis_url, "protocol": 2, "socket_timeout": None}
+    layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [host]}}
     settings.configure(CHANNEL_LAYERS={"default": layer}, INSTALLED_APPS=["games"])
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    django.setup()
     from daphne.server import Server
 
-    if kind != "tuned":
-        Server(relay if kind == "bare" else StockConsumer.as_asgi(), [f"tcp:{port}:interface=127.0.0.1"]).run()
-        return
-    import django
-
-    django.setup()
     from speedsite.server.daphne import SiteServer
     from speedsite.server.listening import listen
 
-    SiteServer(relay, listen("127.0.0.1", int(port)), lambda: asyncio.sleep(0), lambda: asyncio.sleep(0)).run()
+    gc.freeze()
+    if kind == "bare":
+        SiteServer(relay, listen("127.0.0.1", int(port)), lambda: asyncio.sleep(0), lambda: asyncio.sleep(0)).run()
+    else:
+        Server(StockConsumer.as_asgi(), [f"tcp:{port}:interface=127.0.0.1"]).run()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,126 @@
+"""What it costs to get to a table: a page, a connection, a whole visit, a crowd, and everyone at once."""
+
+import asyncio
+import re
+import time
+from collections.abc import Awaitable, Callable
+
+from games.codes import new_key
+from tests.harness.servers import Site
+
+from .contenders import Contender
+from .load import Crowd
+from .players import Room
+from .wire import Wire, fetch, open_wire
+
+_TOKEN = "t" * 32
+
+
+async def at_rate(rate: float, count: int, work: Callable[[int], Awaitable[object]]) -> None:
+    """On a schedule that does not wait for the server."""
+    began = time.perf_counter()
+    async with asyncio.timeout(count / rate + 120), asyncio.TaskGroup() as group:
+        for number in range(count):
+            await asyncio.sleep(began + number / rate - time.perf_counter())
+            group.create_task(work(number))  # type: ignore[arg-type]
+
+
+async def cost_of(contender: Contender, rate: float, count: int, work: Callable[[int], Awaitable[object]]) -> float:
+    """CPU for each, with the work that trails it and without what the server spends idle."""
+    idle = await Crowd(contender).idle(1)
+    cpu, began = contender.cpu_seconds(), time.perf_counter()
+    await at_rate(rate, count, work)
+    await asyncio.sleep(min(2.5, count / rate))
+    return (contender.cpu_since(cpu) - idle * (time.perf_counter() - began)) / count
+
+
+async def first_page(contender: Contender) -> None:
+    await fetch(contender.ports[0], "GET /", 200)
+
+
+async def heard_from(port: int, path: str, key: str) -> Wire:
+    """A socket that has had its first message."""
+    heard = asyncio.Event()
+    wire = await open_wire(port, path, key, lambda _: heard.set())
+    await heard.wait()
+    return wire
+
+
+async def connection_cost(contender: Contender, rate: float, count: int) -> float:
+    """Of someone who returns to their seat."""
+    seats = [(f"/ws/r/{code}/", new_key()) for code in contender.new_codes(count)]
+
+    async def come_and_go(number: int) -> None:
+        (await heard_from(contender.ports[number % 2], *seats[number])).transport.close()
+
+    await at_rate(rate * 2, count, come_and_go)
+    await asyncio.sleep(min(2, count / rate))
+    return await cost_of(contender, rate, count, come_and_go)
+
+
+async def whole_visit(contender: Contender) -> None:
+    """The host's first page, a new room, the guest's page, two sockets and a round."""
+    keys = new_key(), new_key()
+    await first_page(contender)
+    headers = f"Cookie: speed_key={keys[0]}; csrftoken={_TOKEN}", f"X-CSRFToken: {_TOKEN}", "Content-Length: 0"
+    found = re.search(rb"(?i)location: /r/(\w+)/", await fetch(contender.ports[0], "POST /rooms/", 302, *headers))
+    assert found
+    await fetch(contender.ports[1], f"GET /r/{found[1].decode()}/", 200)
+    room = contender.room(found[1].decode(), [], keys)
+    await room.connect(contender.ports)
+    while room.states[0]["phase"] != "finished":
+        room.move(time.perf_counter())
+        await asyncio.sleep(0.02)
+        await room.answered()
+    room.close()
+
+
+async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, searching: int) -> float:
+    """Moves' 99th percentile, while that many hold a search's socket and a tenth as many arrive each second."""
+    contender, wires = crowd.contender, []
+
+    async def search(number: int) -> None:
+        wires.append(await heard_from(contender.ports[number % 2], "/ws/stranger/", new_key()))
+
+    async def arrive(number: int) -> None:
+        await fetch(contender.ports[number % 2], "GET /", 200)
+        await search(number)
+        wires.pop(0).transport.close()
+
+    await at_rate(100, searching, search)
+    arriving = asyncio.create_task(at_rate(searching / 10, max(1, int(searching / 10 * seconds)), arrive))
+    sample = await crowd.play(rate, seconds)
+    await arriving
+    for wire in wires:
+        wire.transport.close()
+    return sample.p99
+
+
+async def return_after_restart(contender: Contender, sockets: int) -> tuple[float, int]:
+    """Seconds until all have a state again, and how many were refused or ousted."""
+    crowd = Crowd(contender)
+    await crowd.seat(contender.new_codes(sockets // 2))
+    before: list[Room] = crowd.rooms[:]
+    for room in before if isinstance(contender.fronts[0], Site) else ():
+        for _ in range(3):
+            room.move(time.perf_counter())
+    await crowd.drain(120)
+    for server in contender.fronts:
+        server.kill()
+    crowd.leave()
+    for server in contender.fronts:
+        server.start()
+    paths = [(port, room.path(), key) for room in before for port, key in zip(contender.ports, room.keys, strict=True)]
+    answered, began = [asyncio.Event() for _ in paths], time.perf_counter()
+    wires = await asyncio.gather(
+        *(open_wire(*path, lambda _, e=event: e.set(), event.set) for path, event in zip(paths, answered, strict=True))  # type: ignore[misc]
+    )
+    async with asyncio.timeout(120):
+        for event in answered:
+            await event.wait()
+    took = time.perf_counter() - began
+    await asyncio.sleep(1)
+    lost = sum(wire.ended for wire in wires)
+    for wire in wires:
+        wire.transport.close()
+    return took, lost
