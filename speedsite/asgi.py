@@ -28,8 +28,9 @@ class Site:
         jobs = await self.start()
         if scope["type"] == "http" and scope["path"] == "/healthz":
             # Ahead of the Host check, as a load balancer asks by address, and of pages that wait for a database.
-            store = (await jobs.health.fault()).partition(":")[0].partition(" ")[0].lower()
-            await answer(send, 503 if store else 200, f"{store} does not answer\n" if store else "ok\n")
+            fault = await jobs.health.fault()
+            store = "database" if fault.startswith("database") else "redis"
+            await answer(send, 503 if fault else 200, f"{store} cannot store a move\n" if fault else "ok\n")
         else:
             await self._inner(scope, receive, send)
 

@@ -80,15 +80,20 @@ def sites(request):
     return (request.getfixturevalue("site"),) * 2
 
 
-@pytest.fixture(scope="session")
-def next_release(tmp_path_factory):
-    """The `speedsite` of a copy of the checkout whose styles and scripts have been edited."""
-    root = tmp_path_factory.mktemp("next")
+@pytest.fixture
+def copy(tmp_path_factory):
+    """Of the checkout, with a `run` that is its `speedsite`."""
+    root = tmp_path_factory.mktemp("copy")
     for folder in ("games", "speedsite", "static"):
         shutil.copytree(ROOT / folder, root / folder)
-    for name in ("css/table.css", "js/dom.js"):
-        (root / "static" / name).write_text((ROOT / "static" / name).read_text() + "/* The next release. */\n")
     start = f"import os; os.environ['PYTHONPATH'] = {str(root)!r}; from speedsite.cli import main; main()"
     (root / "run").write_text(f"#!{sys.executable}\n{start}\n")
     (root / "run").chmod(0o755)
-    return str(root / "run")
+    return root
+
+
+@pytest.fixture
+def next_release(copy):
+    for name in ("css/table.css", "js/dom.js"):
+        (copy / "static" / name).write_text((ROOT / "static" / name).read_text() + "/* The next release. */\n")
+    return str(copy / "run")

@@ -266,11 +266,11 @@ class LiveTable:
             here = any(socket.join.connection == connection for socket in self.sockets)
             if connection and not here and not await self.house.is_elsewhere(connection):
                 await self._judge(seat, Leave(connection, lapsed=True))
+        await self._catch_up_with_time()
         for socket in self.sockets[:]:
             # Still here, though the table has lost it: a lapsed lease, or a restore from the checkpoint.
             if socket in self.sockets and not self._is_seated(socket) and await self._join(socket):
                 await self._dismiss(socket, Close.RECONNECT)
-        await self._catch_up_with_time()
         if (due := self._computers_turn()) is not None and due <= self._ordering.now():
             # Its card reaches the person late, and their answer arrives late: it waits that much longer.
             link = self.sockets[0].link

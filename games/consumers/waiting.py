@@ -22,7 +22,7 @@ _by_address: Counter[str] = Counter()
 
 
 class WaitingSocket(SiteSocket):
-    _told = ""
+    told = ""
 
     @contextmanager
     def counted(self) -> Iterator[None]:
@@ -42,8 +42,8 @@ class WaitingSocket(SiteSocket):
 
     async def tell(self, **news: object) -> None:
         """Unless that is what it was told last."""
-        if (text := messages.encoded(news)) != self._told:
-            self._told = text
+        if (text := messages.encoded(news)) != self.told:
+            self.told = text
             await self.say(text)
 
 
@@ -93,9 +93,9 @@ class Queue:
 
 class _Strangers(Queue):
     async def look(self, sockets: Collection[WaitingSocket]) -> None:
-        # A socket that has closed keeps its row until its consumer has deleted it.
         for connection in await in_database(strangers.pair_up, await self.hall.workers()):
             self.hall.publish(f"seeker {connection}")
+        sockets = [socket for socket in sockets if "paired" not in socket.told]
         found = await in_database(strangers.rooms_found, [socket.connection for socket in sockets])
         for socket in sockets:
             if socket.connection not in found:

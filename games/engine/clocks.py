@@ -86,7 +86,7 @@ def _running(table: Table, seat: Seat) -> bool:
 
 def _left(table: Table, seat: Seat, now: int) -> int:
     clocks = _clocks(table)
-    elapsed = max(0, now - clocks.at) if table.clocks and _running(table, seat) else 0
+    elapsed = max(0, now - clocks.at) if clocks.at and _running(table, seat) else 0
     return max(0, clocks.left[seat] - elapsed)
 
 

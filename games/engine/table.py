@@ -66,7 +66,7 @@ class Outcome(Struct, frozen=True, gc=False):
 class Clocks(Struct, frozen=True, gc=False, omit_defaults=True):
     """The players' clocks outside play."""
 
-    at: int  # the moment up to which `left` is counted
+    at: int  # the moment up to which `left` is counted; 0 until somebody starts them
     left: tuple[int, int]
     spent: tuple[int, int] = (0, 0)  # in each one's own earlier pauses
     owner: Seat | None = None  # whose pause this is

@@ -44,7 +44,10 @@ def _solo_page(request: HttpRequest, mode: Mode, **more: object) -> HttpResponse
             _kept.clear()
         _kept[key] = page
     page = page.replace(_SHOWN_TOKEN, get_token(request)).replace(_KNOWN, "data-known" if is_known(request) else "")
-    return with_key(request, HttpResponse(page))
+    response = HttpResponse(page)
+    if "HX-Request" in request.headers:
+        response["HX-Redirect"] = request.path  # from a page of the first release, which expects a fragment
+    return with_key(request, response)
 
 
 @require_safe

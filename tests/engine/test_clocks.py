@@ -95,7 +95,8 @@ def test_after_a_fault_of_the_server_both_have_a_fresh_allowance(fault):
 def test_a_fault_in_play_pauses_and_costs_nobody_anything():
     table = at(90_000, racing(), (0, Tick(up_since=80_000)))
     assert (table.paused_by, table.clock) == (PausedBy(None, "restart"), 0)
-    assert view(at(99_000, deserted(racing()), (0, Tick())), 0, 99_000).clocks == (30_000, 30_000)
+    for first in (Tick(), Join("c", "", 1)):
+        assert view(at(99_000, deserted(racing()), (0, first)), 0, 100_000).clocks == (29_000, 29_000)
 
 
 def test_in_play_one_clock_runs_from_the_last_move_and_not_in_a_pause():

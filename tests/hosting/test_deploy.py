@@ -1,9 +1,12 @@
 """The site as an operator runs it: behind nginx, from a wheel, with several workers."""
 
 import re
+import shutil
 import ssl
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -142,3 +145,29 @@ def test_metrics_need_their_token(keep, site):
 @pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])
 def test_every_dependency_is_pinned(name):
     assert all("==" in line for line in (ROOT / name).read_text().splitlines())
+
+
+def test_make_dev_serves_sockets_and_picks_up_edits(copy):
+    site = Site()
+    shutil.copy(ROOT / "Makefile", copy)
+    (copy / "bin").mkdir()
+    (copy / "run").rename(copy / "speedsite.py")
+    (copy / "bin/speedsite").symlink_to(copy / "speedsite.py")
+    site.command = lambda: ["make", "-C", copy, "-o", ".venv/.run", "dev", "BIN=bin", f"PORT={site.port}"]
+    site.stop = site.kill
+
+    def shows(path):
+        with suppress(requests.ConnectionError):
+            return "EDITED" in requests.get(site.url + path, timeout=30).text
+
+    with site:
+        assert Game((site, site)).sockets[0].state["phase"] == "playing"
+        for file, old, path in (
+            ("games/templates/games/parts/brand.html", "Speed", "/"),
+            ("static/js/dom.js", "The page", "/static/js/dom.js"),
+            ("static/css/site.css", "Colours", "/static/css/site.css"),
+            ("games/views/public.py", "User-agent", "/robots.txt"),
+        ):
+            (copy / file).write_text((copy / file).read_text().replace(old, "EDITED"))
+            # Until its first look at the files, the reloader takes any change for how they always were.
+            wait_for(lambda path=path, file=file: shows(path) or (copy / file).touch() or time.sleep(1), file)
