@@ -80,7 +80,7 @@ class _Pipeline:
 
 class RedisLine:
     def __init__(self, url: str) -> None:
-        self._pool = ConnectionPool.from_url(url, socket_keepalive=True, socket_timeout=None, protocol=2)
+        self._pool = ConnectionPool.from_url(url, socket_timeout=None, protocol=2)
         self._pipeline: _Pipeline | None = None
         self._connecting = asyncio.Lock()
         self._failed_at, self._failure = -_RETRY_SECONDS, ""

@@ -6,8 +6,10 @@ from .tools import need
 
 
 def chromium(playwright: Playwright) -> Browser:
+    # An emulated GPU, and a process for the address bar of every profile, would take a third of the tests' time.
+    spare = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate"]
     return playwright.chromium.launch(
-        executable_path=need("chromium"), args=["--disable-quic", "--allow-insecure-localhost"]
+        executable_path=need("chromium"), args=["--disable-quic", "--allow-insecure-localhost", *spare]
     )
 
 

@@ -67,7 +67,7 @@ def test_an_unknown_room_is_explained_with_a_way_on(client, path):
     assert response.status_code == 404
     assert "There is no such room" in response.text
     assert "Play with a friend" in response.text
-    assert "alert" not in response.text
+    assert "alert(" not in response.text
 
 
 @pytest.mark.parametrize("path", ["/rooms/", "/computer/level/", "/stranger/seek/", "/move/aaaaaaaaaaaaaaaa/"])

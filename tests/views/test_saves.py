@@ -44,7 +44,7 @@ def test_a_finished_round_gets_one_replay_however_often_it_is_sent(sites):
 
 
 REFUSED = [
-    (SAVE | {"record": SAVE["record"] + "\n" * 40_000}, "too_large"),
+    (SAVE | {"record": SAVE["record"] + "\n" * 20_000}, "too_large"),
     (SAVE | {"mode": "online"}, "not_solo"),
     (SAVE | {"day": "2030-01-01"}, "not_solo"),
     (SAVE | {"record": SAVE["record"] + "\n5 0 6C 0"}, "against_the_rules"),
