@@ -115,7 +115,8 @@ class PartyConsumer(WaitingSocket):
             await _parties(self.hall).hold(f"party {code}", self)
 
     async def show_parts(self, parts: dict[str, str]) -> None:
-        changed = {name: [digest(html)[:8], html] for name, html in parts.items() if self.parts.get(name) != html}
+        # Stripping also makes a plain string of Django's safe one, which msgspec does not encode.
+        changed = {key: [digest(html)[:8], html.strip()] for key, html in parts.items() if self.parts.get(key) != html}
         self.parts = parts
         if changed:
             self.counts = ""

@@ -20,6 +20,7 @@ MISFITS = Path(__file__).with_name("misfits.js").read_text().partition("\n")[2].
 GRID = [(320, 454, 100), (320, 568, 100), (360, 640, 100), (*PHONE, 100), (568, 320, 100), (667, 375, 100)]
 GRID += [(768, 1024, 100), (*DESKTOP, 100), (320, 256, 100), (360, 640, 150), (320, 568, 200), (667, 375, 200)]
 GRID += [(1280, 720, 200)]
+PICTURED = [(*PHONE, 100), (*DESKTOP, 100), (568, 320, 100)]
 
 LOOKS = pytest.mark.parametrize(
     "look",
@@ -42,7 +43,7 @@ def check(look):
             page.set_viewport_size({"width": width, "height": height})
             fits = must_fit and text == 100 and height >= 320
             faults.extend((name, width, height, text, *each) for each in page.evaluate(MISFITS, [text, fits]))
-            if folder := os.environ.get("SCREENSHOTS"):
+            if (folder := os.environ.get("SCREENSHOTS")) and (width, height, text) in PICTURED:
                 page.screenshot(path=f"{folder}/{look['locale']} {width}x{height} {text} {name}.png")
         page.evaluate(MISFITS, [100, False])
         page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
@@ -107,6 +108,10 @@ def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
         **{"no room": "/r/aaaaaaaaaaaaaaaa/", "offline": "/offline/"},
     }.items():
         screen.page.goto(site.url + path)
+        if name == "challenge":
+            expect(screen.page.locator(".arrival")).to_be_visible()
+            check(screen, "a friend is waiting")
+            screen.page.click(".arrival .quiet")
         check(screen, name)
 
 

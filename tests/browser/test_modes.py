@@ -231,7 +231,8 @@ def test_the_lesson_teaches_each_move_and_touches_no_save(visit):
     for card in ("4S", "5D"):
         screen.tap_until_laid(card)
     play_until([screen], lambda: "A tap takes the left" in screen.status.inner_text())
-    screen.drag("6H", screen.middle_of_pile(1))
+    expect(screen.page.locator(".held")).to_have_count(0)
+    screen.still().drag("6H", screen.middle_of_pile(1))
     screen.page.mouse.up()
     expect(screen.status).to_contain_text("Flip")
     play_out(screen)

@@ -162,15 +162,13 @@ def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(vi
     site.program = next_release
     site.start()
     styles = re.search(r"/static/(css/table\.\w+\.css)", Person(site).get("/").text)[1]
-    aside = {path: path.with_name(f"{path.name}.aside") for path in (site.folder / "data/static").glob(f"{styles}*")}
-    for path, elsewhere in aside.items():
-        path.rename(elsewhere)
+    screen.page.context.route(f"**/{styles}", lambda route: route.abort())
     screen.page.evaluate(f"{update}.then(() => 0, () => 0)")
     screen.until("navigator.serviceWorker.ready.then((r) => !r.installing)")
     screen.page.reload()
     assert screen.phase("paused").ready().phase("playing").page.evaluate(release) == old
-    for path, elsewhere in aside.items():
-        elsewhere.rename(path)
+    assert screen.page.evaluate("caches.keys()").count(f"speed-{old}") == 1
+    screen.page.context.unroute_all()
     screen.page.evaluate(f"{update}.then(() => 0)")
     screen.until(f"caches.has('speed-{old}').then((has) => !has)")
     play_out(screen)

@@ -36,7 +36,7 @@ def after(screen, ms, keys):
 
 def test_a_second_wrong_card_freezes_that_hand_alone_and_the_next_for_longer(strict):
     assert after(strict, 0, "d") == after(strict, 2001, "f") == []
-    assert after(strict, 1999, "g") == ["bottom"]
+    assert after(strict, 1999, "d") == ["bottom"]
     expect(strict.status).to_contain_text("two wrong cards")
     assert after(strict, 900, "aggw") == ["bottom"]
     assert after(strict, 0, "q") == ["bottom"]

@@ -9,7 +9,7 @@ def chromium(playwright: Playwright) -> Browser:
     # An emulated GPU, and a process for the address bar of every profile, would take a third of the tests' time.
     spare = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate"]
     return playwright.chromium.launch(
-        executable_path=need("chromium"), args=["--disable-quic", "--allow-insecure-localhost", *spare]
+        executable_path=need("chromium"), args=["--disable-quic", "--ignore-certificate-errors", *spare]
     )
 
 

@@ -52,6 +52,11 @@ export function watchPointers(game, signal) {
     frame = 0;
     // A key may have played the card from under the finger.
     for (const [id, { element, slot }] of grips) if (element.parentElement !== slot) grips.delete(id);
+    // One that was refused before it could be drawn as played is still in the air.
+    const gripped = [...grips.values()].map(({ element }) => element);
+    for (const held of table.querySelectorAll(".held")) {
+      if (held instanceof HTMLElement && !gripped.includes(held)) slideBack(held);
+    }
     const targets = [...grips.values()].filter(({ dragged }) => dragged).map(pileUnder);
     for (const { element, dx, dy } of grips.values()) {
       element.style.transform = `translate(${dx}px, ${dy - 4}px) scale(1.06)`;
