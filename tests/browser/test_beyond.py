@@ -78,7 +78,7 @@ def test_the_daily_deal_ends_with_a_streak_and_a_time_to_share_if_it_was_won(vis
     for key in "sf" * wins:
         screen.page.keyboard.press(key)
     expect(screen.phase("finished").page.locator(".streak")).to_have_text(re.compile(r"Streak: 1 day\. Next deal in"))
-    expect(screen.button("Share my time")).to_have_count(wins)
+    expect(screen.button("Share my time")).to_have_count(int(wins))
     if wins:
         screen.button("Share my time").click()
         text = screen.until("window.shared")["text"]

@@ -152,7 +152,8 @@ def test_forgetting_this_browser_asks_and_then_leaves_nothing(visit, keep):
 
 def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(visit, keep, next_release):
     site = keep(Site())
-    screen = visit("/local/", site).installed().lay_out(LAST_TWO).ready().phase("playing")
+    link = keep(PoorLink(site.port))
+    screen = visit("/local/", link).installed().lay_out(LAST_TWO).ready().phase("playing")
     release, update = (
         "document.documentElement.dataset.release",
         "navigator.serviceWorker.ready.then((r) => r.update())",
@@ -162,13 +163,13 @@ def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(vi
     site.program = next_release
     site.start()
     styles = re.search(r"/static/(css/table\.\w+\.css)", Person(site).get("/").text)[1]
-    screen.page.context.route(f"**/{styles}", lambda route: route.abort())
+    link.breaks_at = styles.encode()
     screen.page.evaluate(f"{update}.then(() => 0, () => 0)")
     screen.until("navigator.serviceWorker.ready.then((r) => !r.installing)")
     screen.page.reload()
     assert screen.phase("paused").ready().phase("playing").page.evaluate(release) == old
-    assert screen.page.evaluate("caches.keys()").count(f"speed-{old}") == 1
-    screen.page.context.unroute_all()
+    assert screen.page.evaluate("caches.keys()") == [f"speed-{old}"]
+    link.breaks_at = None
     screen.page.evaluate(f"{update}.then(() => 0)")
     screen.until(f"caches.has('speed-{old}').then((has) => !has)")
     play_out(screen)

@@ -85,7 +85,7 @@ def test_a_solo_round(page, site, path):
 
 def test_an_invitation_and_a_round_with_the_friend(page, site):
     page.ask("url", url=site.url)
-    page.phase("waiting")
+    wait_for(lambda: page.look()["phase"] in ("waiting", "finished"), "the table")
     page.click(".invite")
     page.click("dialog[open] [action='/rooms/'] button")
     link = wait_for(lambda: page.run("document.querySelector('.inviting:not([hidden]) input')?.value"), "the link")

@@ -14,6 +14,7 @@ class PoorLink:
         self.url = f"http://127.0.0.1:{self.port}"
         self.bytes_down = 0
         self.refusing = False
+        self.breaks_at: bytes | None = None  # a request with this in it loses its connection
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._open = {"up": asyncio.Event(), "down": asyncio.Event()}
@@ -78,7 +79,7 @@ class PoorLink:
             due, data = await parcels.get()
             await asyncio.sleep(due - self._loop.time())
             await self._open[direction].wait()
-            if not data or writer.is_closing():
+            if not data or writer.is_closing() or (direction == "up" and self.breaks_at and self.breaks_at in data):
                 break
             self.bytes_down += len(data) * (direction == "down")
             writer.write(data)

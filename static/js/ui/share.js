@@ -36,6 +36,8 @@ export function shareText(text, button) {
 export function prepareLinks(root) {
   for (const link of all(root, ".link")) {
     const field = /** @type {HTMLInputElement} */ (one(link, "input"));
+    // A proxy may have hidden its TLS from the server.
+    if (location.protocol === "https:") field.value = field.value.replace(/^http:/, "https:");
     /** @param {string} text */
     const tell = (text) => one(link, "[role=status]").replaceChildren(text);
     field.onfocus = () => field.select();
