@@ -159,11 +159,10 @@ def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(vi
         "navigator.serviceWorker.ready.then((r) => r.update())",
     )
     old = screen.page.evaluate(release)
+    link.breaks_at = b"/static/css/table."
     site.stop()
     site.program = next_release
     site.start()
-    styles = re.search(r"/static/(css/table\.\w+\.css)", Person(site).get("/").text)[1]
-    link.breaks_at = styles.encode()
     screen.page.evaluate(f"{update}.then(() => 0, () => 0)")
     screen.until("navigator.serviceWorker.ready.then((r) => !r.installing)")
     screen.page.reload()
