@@ -30,11 +30,10 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
-    "servestatic",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "speedsite.middleware.SiteMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -93,8 +92,7 @@ STATICFILES_DIRS = [_package / "static" if (_package / "static").is_dir() else _
 STATIC_URL = "/static/"
 STATIC_ROOT = SPEED_DATA_DIR / "static"
 STORAGES = {"staticfiles": {"BACKEND": "speedsite.static_files.Storage"}}
-SERVESTATIC_ALLOW_ALL_ORIGINS = False
-SERVESTATIC_USE_ZSTD = False
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 
 LOGGING = {
     "version": 1,
