@@ -39,9 +39,9 @@ async def first_page(contender: Contender) -> None:
 
 
 async def heard_from(port: int, path: str, key: str) -> Wire:
-    """A socket that has had its first message."""
+    """A socket that has had its first message, or been turned away."""
     heard = asyncio.Event()
-    wire = await open_wire(port, path, key, lambda _: heard.set())
+    wire = await open_wire(port, path, key, lambda _: heard.set(), heard.set)
     await heard.wait()
     return wire
 
@@ -75,17 +75,18 @@ async def whole_visit(contender: Contender) -> None:
     room.close()
 
 
-async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, searching: int) -> float:
+async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, searching: int) -> dict[str, float]:
     """Moves' 99th percentile, while that many hold a search's socket and a tenth as many arrive each second."""
-    contender, wires = crowd.contender, []
+    contender, wires, let_in = crowd.contender, [], []
 
     async def search(number: int) -> None:
         wires.append(await heard_from(contender.ports[number % 2], "/ws/stranger/", new_key()))
 
     async def arrive(number: int) -> None:
-        await fetch(contender.ports[number % 2], "GET /", 200)
-        await search(number)
-        wires.pop(0).transport.close()
+        let_in.append((await fetch(contender.ports[number % 2], "GET /", None)).startswith(b"HTTP/1.1 200"))
+        if let_in[-1]:
+            await search(number)
+            wires.pop(0).transport.close()
 
     await at_rate(100, searching, search)
     arriving = asyncio.create_task(at_rate(searching / 10, max(1, int(searching / 10 * seconds)), arrive))
@@ -93,7 +94,7 @@ async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, searching:
     await arriving
     for wire in wires:
         wire.transport.close()
-    return sample.p99
+    return {"crowded": sample.p99, "turned_away": let_in.count(False) / len(let_in)}
 
 
 async def return_after_restart(contender: Contender, sockets: int) -> tuple[float, int]:

@@ -23,6 +23,7 @@ TABLES: list[Columns] = [
     {
         "quiet": ("Moves' 99th percentile when quiet, ms", 1e3, 1),
         "crowded": ("In a crowd, ms", 1e3, 1),
+        "turned_away": ("Of which turned away, %", 100, 0),
         "return": ("All back after a restart, s", 1, 2),
         "refused": ("Refused or ousted", 1, 0),
     },

@@ -29,7 +29,7 @@ USUAL_PARTS = ["visit", "crowd", "scale"]
 
 class Plan(NamedTuple):
     turns: int = 1
-    slices: int = 3  # of each cost, in each turn
+    slices: int = 2  # of each cost, in each turn
     rooms: int = 100
     seconds: float = 10
     rate_tries: int = 6
@@ -83,13 +83,8 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
         for name, crowd in crowds.items():
             if name in SITES and "crowd" in parts:
                 quiet = (await steady(crowd, plan.seconds)).p99
-                yield (
-                    name,
-                    {
-                        "quiet": quiet,
-                        "crowded": await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.rooms * 10),
-                    },
-                )
+                crowded = await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.rooms * 10)
+                yield name, {"quiet": quiet, **crowded}
             crowd.leave()
 
 
@@ -145,6 +140,8 @@ async def run(plan: Plan, names: list[str], parts: list[str], chart: Path | None
                 for key, value in found.items():
                     turns[name][key].append(value)
     print(*filter(None, (report.figures(turns, columns) for columns in report.TABLES)), report.ratios(turns), sep="\n")
+    if chart:
+        await asyncio.to_thread(chart.write_text, report.chart(turns))
     if "scale" in parts:
         found = await scale.measure(plan.rooms * 100, RATE * 2, plan.seconds)
         title = f"{plan.rooms * 100:,} sockets on {scale.WORKERS} workers"
@@ -156,8 +153,6 @@ async def run(plan: Plan, names: list[str], parts: list[str], chart: Path | None
     decisions = engine.decision_seconds(plan.rooms * 5)
     print(f"The engine alone, a play with both states as JSON: {engine.play_seconds(plan.rooms) * 1e6:.1f} µs.")
     print(f"Hard's decision: median {median(decisions) * 1e6:.0f} µs, slowest {decisions[-1] * 1e6:.0f} µs.")
-    if chart:
-        await asyncio.to_thread(chart.write_text, report.chart(turns))
 
 
 def main() -> None:

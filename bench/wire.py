@@ -56,12 +56,12 @@ async def open_wire(
     return wire
 
 
-async def fetch(port: int, request: str, status: int, *headers: str) -> bytes:
+async def fetch(port: int, request: str, status: int | None, *headers: str) -> bytes:
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     lines = f"{request} HTTP/1.1", f"Host: 127.0.0.1:{port}", "Accept-Encoding: gzip", "Connection: close", *headers
     writer.write("\r\n".join([*lines, "", ""]).encode())
     answer = await reader.read()
     writer.close()
-    if not answer.startswith(b"HTTP/1.1 %d" % status):
+    if status and not answer.startswith(b"HTTP/1.1 %d" % status):
         raise RuntimeError(f"{request} was answered with {answer[:100]!r}")
     return answer
