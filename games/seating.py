@@ -1,32 +1,48 @@
 """Opening rooms and save slots, and deciding who sits where. A `Seat` row alone says who holds a seat."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
+from .codes import new_code
 from .deals import fresh_table, today
 from .engine import stored
 from .engine.table import Mode, Phase, Table
 from .engine.terms import PLAIN, Terms, between_strangers
 from .limits import NEW_SAVES, OverLimit
 from .models import FormerSeat, Room, SaveSlot, Seat, StoredTable
+from .ordering.sql import insert
 
 
 def terms_of(strangers: bool) -> Terms:
     return between_strangers(settings.SPEED_PATIENCE_MS) if strangers else PLAIN
 
 
-@transaction.atomic
-def open_room(*browsers: str, table: Table | None = None, strangers: bool = False, language: str = "") -> Room:
+def new_room(table: Table | None = None, strangers: bool = False, language: str = "") -> Room:
+    """Dealt, and not yet stored: SQLite has one lock for all writers, and moves wait for it."""
     state = stored.dump(table or fresh_table(Mode.ONLINE, terms=terms_of(strangers)))
-    room = Room(state=state, strangers=strangers, language=language)
-    room.save(force_insert=(StoredTable,))
-    Seat.objects.bulk_create(Seat(room=room, number=n, browser=browser) for n, browser in enumerate(browsers))
+    return Room(code=(code := new_code()), pk=code, state=state, strangers=strangers, language=language)
+
+
+def open_room(*browsers: str, table: Table | None = None, strangers: bool = False, language: str = "") -> Room:
+    room = new_room(table, strangers, language)
+    with transaction.atomic():
+        store_rooms([room], [browsers])
     return room
+
+
+def store_rooms(rooms: Sequence[Room], browsers: Sequence[Sequence[str]]) -> None:
+    """Within a transaction. The ORM would take two statements for each room, since a room is two rows."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    tables = [(room.code, room.state, 0, 0, False, now, now) for room in rooms]
+    insert("games_storedtable (code, state, seq, epoch, played, created_at, last_active)", tables)
+    insert("games_room (storedtable_ptr_id, strangers, language)", [(r.code, r.strangers, r.language) for r in rooms])
+    seats = [(room.code, *seat) for room, pair in zip(rooms, browsers, strict=True) for seat in enumerate(pair)]
+    insert("games_seat (room_id, number, browser)", seats)
 
 
 def tenancies(code: str) -> tuple[int, int]:

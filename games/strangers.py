@@ -1,8 +1,8 @@
 """Pairing two browsers that are both waiting. A page waits on a socket; a program may poll instead."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -12,34 +12,50 @@ from django.utils import timezone
 from .codes import CODE_LENGTH
 from .limits import SEARCHES, OverLimit
 from .models import Seeker, Worker
-from .seating import open_room
+from .ordering import sql
+from .seating import new_room, open_room, store_rooms
 
 PRESENT = timedelta(seconds=3)
 FORGOTTEN = timedelta(seconds=15)
-_AT_ONCE = 20
+_AT_ONCE = 40
+_TELL = """
+    UPDATE games_seeker SET room_id = seat.room_id FROM games_seat seat
+    WHERE seat.room_id IN {} AND seat.browser = games_seeker.browser AND games_seeker.browser IN {}
+"""
 
 
-def line_up(browser: str, address: str, connection: str) -> None:
-    """The browser's newest socket has its place. Raises OverLimit."""
-    if not SEARCHES.take(address):
-        raise OverLimit
+class Search(NamedTuple):
+    browser: str
+    address: str
+    connection: str
+
+
+def line_up(searches: Sequence[Search]) -> set[str]:
+    """A browser's newest socket has its place. Returns the connections that are over their limit."""
+    refused = {search.connection for search in searches if not SEARCHES.take(search.address)}
+    newest = {search.browser: search.connection for search in searches if search.connection not in refused}
+    seekers = [Seeker(browser=browser, connection=connection) for browser, connection in newest.items()]
+    seekers.sort(key=lambda seeker: seeker.browser)  # one order of locks
     fields = ["since", "seen_at", "room", "connection"]
-    seeker = Seeker(browser=browser, connection=connection)
-    Seeker.objects.bulk_create([seeker], update_conflicts=True, update_fields=fields, unique_fields=["browser"])
+    Seeker.objects.bulk_create(seekers, update_conflicts=True, update_fields=fields, unique_fields=["browser"])
+    return refused
 
 
 def pair_up(workers: Collection[str]) -> list[str]:
     """Pair those who wait on the sockets of these workers, the longest waiting first. Returns their connections."""
-    waiting = _on_sockets(workers)
-    if len(waiting.values_list("pk")[:2]) < 2:
+    waiting = _on_sockets(workers).order_by("since").values_list("browser", "connection")
+    rooms = [new_room(strangers=True) for _ in range(len(waiting[:_AT_ONCE]) // 2)]
+    if not rooms:
         return []
+    claiming = waiting.select_for_update(skip_locked=True)[: 2 * len(rooms)]
     with transaction.atomic():
-        seekers = list(waiting.select_for_update(skip_locked=True).order_by("since")[:_AT_ONCE])
-        del seekers[len(seekers) // 2 * 2 :]
-        for first, second in zip(seekers[::2], seekers[1::2], strict=True):
-            room = open_room(first.browser, second.browser, strangers=True)
-            Seeker.objects.filter(pk__in=[first.pk, second.pk]).update(room=room, seen_at=timezone.now())
-    return [seeker.connection for seeker in seekers]
+        seekers = list(claiming)
+        del seekers[len(seekers) // 2 * 2 :], rooms[len(seekers) // 2 :]
+        browsers = [browser for browser, _ in seekers]
+        store_rooms(rooms, list(zip(browsers[::2], browsers[1::2], strict=True)))
+        if codes := [room.code for room in rooms]:
+            sql.run(_TELL.format(sql.marks(codes), sql.marks(browsers)), codes + browsers)
+    return [connection for _, connection in seekers]
 
 
 def rooms_found(connections: Collection[str]) -> dict[str, str | None]:
@@ -75,7 +91,7 @@ def poll(browser: str, address: str, workers: Collection[str]) -> tuple[str | No
     return me.room_id, other.connection if other else ""
 
 
-def stop_seeking(**whose: str) -> None:
+def stop_seeking(**whose: object) -> None:
     Seeker.objects.filter(**whose).delete()
 
 

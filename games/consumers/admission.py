@@ -3,13 +3,13 @@
 Visitors who arrive together are admitted together, in a fixed number of queries.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import Count
+from django.db import connection, transaction
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from ..deals import today
@@ -18,8 +18,15 @@ from ..engine.table import Mode
 from ..limits import SOCKETS_PER_ADDRESS, WATCHERS_PER_MATCH, WATCHERS_PER_ROOM, OverLimit
 from ..models import Connection, FormerSeat, SaveSlot, StoredTable
 from ..models import Seat as SeatRow
+from ..ordering import sql
 from ..ordering.base import Gone
 from ..seating import renew_saves, save_slot
+
+_TABLES = """
+    SELECT code, seq, strangers FROM games_storedtable LEFT JOIN games_room ON storedtable_ptr_id = code
+    WHERE code IN {} ORDER BY code
+"""
+_SEATS = "SELECT room_id, number, id, browser FROM games_seat WHERE room_id IN {}"
 
 
 class Visitor(NamedTuple):
@@ -46,9 +53,20 @@ class Admission(NamedTuple):
     strangers: bool = False
 
 
+class _Socket(NamedTuple):
+    connection: str
+    worker: str
+    code: str
+    seat: Seat | None
+    address: str
+
+
 def admit(visitors: Sequence[Visitor], workers: Collection[str]) -> list[Admission | Gone | OverLimit]:
     """For each visitor, in order. Only the sockets of `workers` count against a limit."""
-    alive = Connection.objects.filter(worker__in=workers)
+
+    def alive(**which: object) -> QuerySet[Connection]:
+        return Connection.objects.filter(worker__in=workers, **which)
+
     answers: dict[Visitor, Admission | Gone | OverLimit] = {}
     codes = {}
     for visitor in visitors:
@@ -58,29 +76,23 @@ def admit(visitors: Sequence[Visitor], workers: Collection[str]) -> list[Admissi
             answers[visitor] = refusal
     by_address: Counter[str] = Counter()
     if settings.SPEED_RATE_LIMITS:
-        here = alive.filter(address__in={visitor.address for visitor in codes})
+        here = alive(address__in={visitor.address for visitor in codes})
         by_address.update(dict(here.values_list("address").annotate(Count("pk"))))
 
     with transaction.atomic():
-        locked = StoredTable.objects.filter(code__in=codes.values()).order_by("code").select_for_update(of=["self"])
-        tables = {code: rest for code, *rest in locked.values_list("code", "seq", "room__strangers")}
-        holders: defaultdict[str, list[Holder]] = defaultdict(lambda: [Holder(), Holder()])
-        for code, number, *held in SeatRow.objects.filter(room__in=tables).values_list(
-            "room", "number", "id", "browser"
-        ):
-            holders[code][number] = Holder(*held)  # type: ignore[arg-type]
-        rows: list[Connection] = []
+        tables, holders = _lock_and_read(set(codes.values()))
+        rows: list[_Socket] = []
 
         def place(visitor: Visitor, code: str, paired: bool) -> Seat | None:
             seat = _own_seat(visitor, holders[code])
             if by_address[visitor.address] >= SOCKETS_PER_ADDRESS and settings.SPEED_RATE_LIMITS:
                 # Whoever returns to a seat takes the place of their last socket, which may have died unseen.
-                if seat is None or not alive.filter(table=code, seat=seat, address=visitor.address).delete()[0]:
+                if seat is None or not alive(table=code, seat=seat, address=visitor.address).delete()[0]:
                     raise OverLimit
                 by_address[visitor.address] -= 1
             if seat is None and (seat := _take_seat(visitor, holders[code])) is None:
-                arriving = sum(row.table_id == code and row.seat is None for row in rows)
-                if arriving + alive.filter(table=code, seat=None).count() >= (
+                arriving = sum(row.code == code and row.seat is None for row in rows)
+                if arriving + alive(table=code, seat=None).count() >= (
                     WATCHERS_PER_MATCH if paired else WATCHERS_PER_ROOM
                 ):
                     raise OverLimit
@@ -97,12 +109,8 @@ def admit(visitors: Sequence[Visitor], workers: Collection[str]) -> list[Admissi
                 answers[visitor] = refusal
                 continue
             answers[visitor] = Admission(code, seq, seat, (holders[code][0], holders[code][1]), bool(strangers))
-            rows.append(
-                Connection(
-                    visitor.connection, worker_id=visitor.worker, table_id=code, seat=seat, address=visitor.address
-                )
-            )
-        Connection.objects.bulk_create(rows)
+            rows.append(_Socket(visitor.connection, visitor.worker, code, seat, visitor.address))
+        sql.insert("games_connection (id, worker_id, table_id, seat, address)", rows)
     return [answers[visitor] for visitor in visitors]
 
 
@@ -115,6 +123,18 @@ def see_out(connections: Collection[str], browsers: Collection[str]) -> None:
         StoredTable.objects.filter(code__in=played_at).update(last_active=timezone.now())
         leaving.delete()
     renew_saves(browsers)
+
+
+def _lock_and_read(codes: Collection[str]) -> tuple[dict[str, list[Any]], dict[str, list[Holder]]]:
+    """Each table's `seq` and whether it is for strangers, and who holds its seats."""
+    holders = {code: [Holder(), Holder()] for code in codes}
+    if not codes:
+        return {}, holders
+    lock = " FOR UPDATE OF games_storedtable" * connection.features.has_select_for_update
+    tables = sql.run(_TABLES.format(sql.marks(codes)) + lock, codes)
+    for code, number, *held in sql.run(_SEATS.format(sql.marks(codes)), codes):
+        holders[code][number] = Holder(*held)
+    return {code: rest for code, *rest in tables}, holders
 
 
 def _own_seat(visitor: Visitor, holders: list[Holder]) -> Seat | None:

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 
 from django.conf import settings
@@ -92,14 +92,48 @@ class Queue:
 
 
 class _Strangers(Queue):
+    """Those who came and went since the last look reach the database together."""
+
+    rest_seconds = 0.1
+
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        self._come: dict[str, WaitingSocket] = {}  # by connection
+        self._gone: set[str] = set()
+
+    async def hold(self, topic: str, socket: WaitingSocket) -> None:
+        self._come[socket.connection] = socket
+        try:
+            await super().hold(topic, socket)
+        finally:
+            if not self._come.pop(socket.connection, None):
+                self._gone.add(socket.connection)
+                self.stir([topic])
+
     async def look(self, sockets: Collection[WaitingSocket]) -> None:
-        for connection in await in_database(strangers.pair_up, await self.hall.workers()):
-            self.hall.publish(f"seeker {connection}")
         sockets = [socket for socket in sockets if "paired" not in socket.told]
-        found = await in_database(strangers.rooms_found, [socket.connection for socket in sockets])
+        come, self._come, gone = self._come, {}, set(self._gone)
+        searches = [strangers.Search(each.browser, each.address, each.connection) for each in come.values()]
+
+        def tend(workers: Collection[str]) -> tuple[set[str], list[str], dict[str, str | None]]:
+            strangers.stop_seeking(connection__in=gone)
+            refused, paired = strangers.line_up(searches), strangers.pair_up(workers)
+            return refused, paired, strangers.rooms_found([socket.connection for socket in sockets])
+
+        try:
+            refused, paired, found = await in_database(tend, await self.hall.workers())
+        except Unavailable:
+            # A row that stayed would be paired for as long as this worker lives.
+            self.stir(gone)
+            for socket in come.values():
+                await socket.hang_up(Close.RECONNECT)
+            raise
+        self._gone -= gone
+        for connection in paired:
+            self.hall.publish(f"seeker {connection}")
         for socket in sockets:
             if socket.connection not in found:
-                await socket.hang_up(Close.SUPERSEDED)
+                await socket.hang_up(Close.TOO_MUCH if socket.connection in refused else Close.SUPERSEDED)
             elif room := found[socket.connection]:
                 await socket.tell(type="paired", room=f"/r/{room}/")
             else:
@@ -121,18 +155,7 @@ _strangers, _friends = cache(_Strangers), cache(_Friends)
 class StrangerConsumer(WaitingSocket):
     async def visit(self) -> None:
         with self.counted():
-            try:
-                await in_database(strangers.line_up, self.browser, self.address, self.connection)
-                await _strangers(self.hall).hold(f"seeker {self.connection}", self)
-            finally:
-                await self._leave()
-
-    async def _leave(self) -> None:
-        """A row that stayed would be paired for as long as this worker lives."""
-        while True:
-            with suppress(Unavailable):
-                return await in_database(strangers.stop_seeking, connection=self.connection)
-            await asyncio.sleep(1)
+            await _strangers(self.hall).hold(f"seeker {self.connection}", self)
 
 
 class FriendsConsumer(WaitingSocket):

@@ -5,7 +5,6 @@ import json
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import get_language
@@ -21,7 +20,7 @@ from ..seating import open_room, renew_saves
 from ..templatetags.speed import absolute, qr_code
 from . import errors
 from .tables import is_only_here
-from .visitor import address_of, browser_of, is_known, with_key
+from .visitor import address_of, browser_of, is_known, token_of, with_key
 
 
 @require_safe
@@ -32,7 +31,7 @@ def invite(request: HttpRequest) -> HttpResponse:
 @require_safe
 def news(request: HttpRequest) -> HttpResponse:
     """All that a page cannot keep: a CSRF token, how many are waiting, and this browser's rooms and bests."""
-    context = {"token": get_token(request), "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1)}
+    context = {"token": token_of(request), "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1)}
     if is_known(request) and "new" not in request.GET:
         browser = browser_of(request)
         renew_saves([browser])

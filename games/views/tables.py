@@ -1,12 +1,13 @@
 """The pages that hold a table. None of them writes a row."""
 
 import json
+from collections.abc import Hashable
 from datetime import UTC, datetime, time, timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -22,32 +23,37 @@ from ..seating import daily_deal_of
 from ..templatetags.speed import absolute
 from . import errors
 from .public import addresses
-from .visitor import browser_of, is_known, with_key
+from .visitor import browser_of, is_known, token_of, with_key
 
-_TOKEN, _KNOWN = "<<token>>", "data-known=maybe"
+_TOKEN, _KNOWN, _CODE = "<<token>>", "data-known=maybe", "<<code>>"
 _SHOWN_TOKEN = "&lt;&lt;token&gt;&gt;"
 _MOST_KEPT = 64
-_kept: dict[tuple[str, str | None], str] = {}
+_kept: dict[Hashable, str] = {}
 
 
 def table_page(request: HttpRequest, template: str = "games/table.html", **context: object) -> HttpResponse:
     return with_key(request, HttpResponse(render_to_string(template, addresses(request.path) | context, request)))
 
 
-def _solo_page(request: HttpRequest, mode: Mode, **more: object) -> HttpResponse:
-    """The same for every visitor but for two words, so it is rendered once for each address and language."""
-    key = absolute(request.path, request), get_language()
+def _kept_page(request: HttpRequest, kind: Hashable = (), code: str = _CODE, **context: object) -> HttpResponse:
+    """Pages of one kind differ in a word or two, so each is rendered once for an address and a language."""
+    key = absolute(request.path, request).replace(code, _CODE), get_language(), kind
     if settings.DEBUG or (page := _kept.get(key)) is None:
-        context = {"mode": mode.value, "solo": True, "known": _KNOWN, "csrf_token": _TOKEN, **more}
-        page = render_to_string("games/table.html", addresses(request.path) | context, request)
+        context |= addresses(request.path) | {"known": _KNOWN, "csrf_token": _TOKEN}
+        page = render_to_string("games/table.html", context, request).replace(code, _CODE)
         if len(_kept) >= _MOST_KEPT:
             _kept.clear()
         _kept[key] = page
-    page = page.replace(_SHOWN_TOKEN, get_token(request)).replace(_KNOWN, "data-known" if is_known(request) else "")
-    response = HttpResponse(page)
+    known = "data-known" if is_known(request) else ""
+    page = page.replace(_SHOWN_TOKEN, token_of(request)).replace(_KNOWN, known).replace(_CODE, code)
+    return with_key(request, HttpResponse(page))
+
+
+def _solo_page(request: HttpRequest, mode: Mode, seeking: bool = False) -> HttpResponse:
+    response = _kept_page(request, mode=mode.value, solo=True, seeking=seeking)
     if "HX-Request" in request.headers:
         response["HX-Redirect"] = request.path  # from a page of the first release, which expects a fragment
-    return with_key(request, response)
+    return response
 
 
 @require_safe
@@ -89,22 +95,22 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     if request.path != found.get_absolute_url():
         return redirect(found.get_absolute_url() + "?watch=1" * asked_to_watch)
     former = FormerSeat.objects.filter(room=found, browser=browser_of(request)).first() if is_known(request) else None
+    watch = "moved" if former and former.moved else "freed" if former else "asked" * asked_to_watch
     link = absolute(request.path, request)
+    context: dict[str, Any] = {
+        "mode": Mode.ONLINE.value,
+        "socket": f"/ws/r/{found.code}/",
+        "room": found,
+        "watch": watch,
+        "preview_language": found.language,
+        "link": link,
+        "only_here": is_only_here(link),
+    }
     match = Match.objects.filter(room=found.code).select_related("first", "second").first() if found.strangers else None
-    names = json.dumps([match.first.name, match.second.name], ensure_ascii=False) if match and match.second else ""
-    return table_page(
-        request,
-        "games/party/match.html" if match else "games/table.html",
-        party_code=match and match.party_id,
-        names=names,
-        mode=Mode.ONLINE.value,
-        socket=f"/ws/r/{found.code}/",
-        room=found,
-        watch="moved" if former and former.moved else "freed" if former else "asked" * asked_to_watch,
-        preview_language=found.language,
-        link=link,
-        only_here=is_only_here(link),
-    )
+    if match is None:
+        return _kept_page(request, (found.strangers, found.language, watch), found.code, **context)
+    names = json.dumps([match.first.name, match.second.name], ensure_ascii=False) if match.second else ""
+    return table_page(request, "games/party/match.html", party_code=match.party_id, names=names, **context)
 
 
 def is_only_here(link: str) -> bool:

@@ -26,7 +26,7 @@ def test_five_play_a_party_without_hunting_for_a_link(visit, keep):
     [resting] = [
         each
         for each in people
-        if each.page.wait_for_selector(".table, .you:has-text('sit this')").get_attribute("class") != "table"
+        if each.page.wait_for_selector(".table, .you:has-text('sit this')").get_attribute("data-me")
     ]
     resting.link("Play the computer").click()
     expect(next(each for each in people if each is not resting).page.locator(".who.top strong")).not_to_have_text(
