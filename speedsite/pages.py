@@ -5,6 +5,7 @@ loop and that thread twice for each middleware, which is most of the cost of a p
 """
 
 import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from contextvars import Context
@@ -13,14 +14,17 @@ from typing import Any
 from a2wsgi.wsgi import Body, build_environ
 from django.core.wsgi import get_wsgi_application
 
+from games.codes import KEY_COOKIE
+
 from .gates import header
 
 GONE = "speed.gone"  # an ASGI extension, which says whether the client has hung up
 
 _THREADS = 12
-_EAGER = 2  # more at once would only take the interpreter from the moves
+_EAGER = 1  # more at once would only take the interpreter from the moves
 _SLOW_SECONDS = 0.1  # a page that takes longer is waiting for something, and makes way
 _LONGEST_WAIT = 3
+_NEWCOMERS_WAIT = 0.3  # while others are being turned away, so that those who are already playing get through
 _MOST_WAITING = 1000
 _LONGEST_HOST = 260
 _BUSY = "The site is very busy. Try again in a moment.\nСайт перегружен. Попробуйте ещё раз чуть позже.\n"
@@ -42,11 +46,12 @@ class Pages:
         self._executor = ThreadPoolExecutor(_THREADS, "page")
         self._threads, self._eager = asyncio.Semaphore(_THREADS), asyncio.Semaphore(_EAGER)
         self._waiting = 0
+        self._full_until = 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if len(header(scope, b"host")) > _LONGEST_HOST:
             await answer(send, 400, "That is not a host's name.\n")
-        elif not await self._take_turn():
+        elif not await self._take_turn(newcomer=KEY_COOKIE not in header(scope, b"cookie")):
             await answer(send, 503, _BUSY)
         else:
             making_way = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._make_way, slow := [False])
@@ -81,12 +86,13 @@ class Pages:
         slow[0] = True
         self._eager.release()
 
-    async def _take_turn(self) -> bool:
+    async def _take_turn(self, newcomer: bool) -> bool:
         if self._waiting >= _MOST_WAITING:
             return False
         self._waiting += 1
+        hurried = newcomer and time.monotonic() < self._full_until
         try:
-            async with asyncio.timeout(_LONGEST_WAIT):
+            async with asyncio.timeout(_NEWCOMERS_WAIT if hurried else _LONGEST_WAIT):
                 await self._eager.acquire()
                 try:
                     return await self._threads.acquire()
@@ -94,6 +100,7 @@ class Pages:
                     self._eager.release()
                     raise
         except TimeoutError:
+            self._full_until = time.monotonic() + _LONGEST_WAIT
             return False
         finally:
             self._waiting -= 1

@@ -1,7 +1,6 @@
 """Servers with no rules and no storage: `python -m bench.peers.relays KIND PORT [REDIS_URL]`."""
 
 import asyncio
-import gc
 import sys
 from collections import defaultdict
 from typing import Any
@@ -63,8 +62,9 @@ def main(kind: str, port: str, redis_url: str = "") -> None:
 
     from speedsite.server.daphne import SiteServer
     from speedsite.server.listening import listen
+    from speedsite.server.worker import settle_collector
 
-    gc.freeze()
+    settle_collector()
     if kind == "bare":
         SiteServer(relay, listen("127.0.0.1", int(port)), lambda: asyncio.sleep(0), lambda: asyncio.sleep(0)).run()
     else:

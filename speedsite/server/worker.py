@@ -28,11 +28,17 @@ def run(listener: socket.socket) -> None:
     with suppress(ValueError, OSError):
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1 << 20), most))
-    # The loaded modules will never be garbage; walking them would only lengthen every collection.
-    gc.freeze()
+    settle_collector()
     # A page or a checkpoint on another thread must not keep a move waiting for the usual 5 ms.
     sys.setswitchinterval(0.0003)
     SiteServer(application, listener, application.start, application.stop).run()
+
+
+def settle_collector() -> None:
+    # The loaded modules will never be garbage; walking them would only lengthen every collection.
+    gc.freeze()
+    # A full collection stops every round for as long as it takes to walk all the sockets, so it must be rare.
+    gc.set_threshold(700, 10, 50)
 
 
 def _end_with_supervisor() -> None:

@@ -4,9 +4,11 @@ import re
 import socket
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing, suppress
 
 import pytest
+import requests
 from daphne.http_protocol import WebRequest
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
@@ -141,6 +143,21 @@ def test_no_code_or_token_reaches_the_log(keep):
     sql(site, "ALTER TABLE games_handover RENAME TO elsewhere")
     assert maker.get(link).status_code == 503
     assert not any(secret in site.log.lower() for secret in secrets)
+
+
+def test_a_full_site_turns_newcomers_away_before_those_who_are_playing(keep):
+    site = keep(Site())
+    crowd, player = [Person(site) for _ in range(14)], Person(site)
+    with ThreadPoolExecutor(20) as threads, closing(sqlite3.connect(site.folder / "data/speed.sqlite3")) as db:
+        db.execute("BEGIN IMMEDIATE")
+        first = next(as_completed([threads.submit(each.post, "/rooms/") for each in crowd])).result()
+        assert "very busy" in first.text
+        returning = threads.submit(player.get, "/")
+        newcomer = requests.get(site.url, timeout=30)
+        assert (newcomer.status_code, newcomer.headers["Retry-After"]) == (503, "5")
+        db.rollback()
+        assert returning.result().status_code == 200
+    assert requests.get(site.url, timeout=30).status_code == 200
 
 
 def test_after_a_reload_while_the_database_is_busy_the_living_socket_has_the_seat(keep):
