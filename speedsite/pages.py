@@ -6,12 +6,9 @@ loop and that thread twice for each middleware, which is most of the cost of a p
 
 import asyncio
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from contextvars import Context
 from typing import Any
 
-from a2wsgi.wsgi import Body, build_environ
+from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
 from games.codes import KEY_COOKIE
@@ -42,8 +39,7 @@ class Pages:
     """Past what it can take, it turns requests away quickly. One whose client has gone is dropped."""
 
     def __init__(self) -> None:
-        self._django: Any = get_wsgi_application()
-        self._executor = ThreadPoolExecutor(_THREADS, "page")
+        self._django: Any = WSGIMiddleware(get_wsgi_application(), workers=_THREADS)  # type: ignore[arg-type]
         self._threads, self._eager = asyncio.Semaphore(_THREADS), asyncio.Semaphore(_EAGER)
         self._waiting = 0
         self._full_until = 0.0
@@ -57,30 +53,12 @@ class Pages:
             making_way = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._make_way, slow := [False])
             try:
                 if not scope.get("extensions", {}).get(GONE, lambda: False)():
-                    await self._serve(scope, receive, send)
+                    await self._django(scope, receive, send)
             finally:
                 making_way.cancel()
                 self._threads.release()
                 if not slow[0]:
                     self._eager.release()
-
-    async def _serve(self, scope: Any, receive: Any, send: Any) -> None:
-        """In one hop to a thread and back. No answer is long enough to need streaming."""
-        loop = asyncio.get_running_loop()
-        head: dict[str, object] = {"type": "http.response.start"}
-
-        def start(status: str, headers: list[tuple[str, str]]) -> None:
-            encoded = [(name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers]
-            head.update(status=int(status[:3]), headers=encoded)
-
-        def respond() -> bytes:
-            with closing(self._django(build_environ(scope, Body(loop, receive)), start)) as response:
-                return b"".join(response)
-
-        # A context of its own, so that no request inherits another's language.
-        body = await loop.run_in_executor(self._executor, Context().run, respond)
-        await send(head)
-        await send({"type": "http.response.body", "body": body})
 
     def _make_way(self, slow: list[bool]) -> None:
         slow[0] = True
