@@ -116,7 +116,8 @@ class _Strangers(Queue):
         searches = [strangers.Search(each.browser, each.address, each.connection) for each in come.values()]
 
         def tend(workers: Collection[str]) -> tuple[set[str], list[str], dict[str, str | None]]:
-            strangers.stop_seeking(connection__in=gone)
+            if gone:  # even an empty delete takes SQLite's write lock
+                strangers.stop_seeking(connection__in=gone)
             refused, paired = strangers.line_up(searches), strangers.pair_up(workers)
             return refused, paired, strangers.rooms_found([socket.connection for socket in sockets])
 
