@@ -112,13 +112,9 @@ async def return_after_restart(contender: Contender, sockets: int) -> tuple[floa
     for server in contender.fronts:
         server.start()
     paths = [(port, room.path(), key) for room in before for port, key in zip(contender.ports, room.keys, strict=True)]
-    answered, began = [asyncio.Event() for _ in paths], time.perf_counter()
-    wires = await asyncio.gather(
-        *(open_wire(*path, lambda _, e=event: e.set(), event.set) for path, event in zip(paths, answered, strict=True))  # type: ignore[misc]
-    )
+    began = time.perf_counter()
     async with asyncio.timeout(120):
-        for event in answered:
-            await event.wait()
+        wires = await asyncio.gather(*(heard_from(*path) for path in paths))
     took = time.perf_counter() - began
     await asyncio.sleep(1)
     lost = sum(wire.ended for wire in wires)

@@ -12,6 +12,7 @@ from ..deals import fresh_table
 from ..engine import stored
 from ..engine.table import Mode
 from ..models import Fact, StoredTable
+from ..ordering import sql
 from ..ordering.base import Unavailable
 from ..ordering.database import DatabaseThreads
 
@@ -64,8 +65,7 @@ def _write(worker: str) -> None:
     try:
         with transaction.atomic():
             StoredTable(code=f"probe-{worker}", state=stored.dump(fresh_table(Mode.ONLINE))).save(force_insert=True)
-            with connection.cursor() as cursor:
-                cursor.execute("DELETE FROM games_storedtable WHERE code = %s", [f"probe-{worker}"])
+            sql.run("DELETE FROM games_storedtable WHERE code = %s", [f"probe-{worker}"])
             Fact.objects.bulk_create(
                 [Fact("probe", time.time())], update_conflicts=True, update_fields=["value"], unique_fields=["name"]
             )

@@ -12,7 +12,7 @@ from ..codes import digest, new_code
 from ..engine import stored
 from ..engine.table import Table
 from ..models import Fact, StoredTable
-from . import replays
+from . import replays, sql
 from .base import Gone
 
 EPOCH_SHIFT = 32
@@ -47,10 +47,10 @@ def write(claimed: list[Any]) -> str:
     if rounds:
         replays.keep(rounds)
     codes = {row["code"] for row in rows}
-    with transaction.atomic(), connection.cursor() as cursor:
+    with transaction.atomic():
         done += [f"{code} deleted" for code in codes.difference(StoredTable.objects.lock(codes))]
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        cursor.execute(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])
+        sql.run(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])
     return " ".join(done)
 
 
@@ -69,9 +69,7 @@ def begin_epoch(code: str, seen: int) -> tuple[int, str, int]:
 def site() -> tuple[str, str]:
     """The id that this database was given, which a copy of it shares, and a name for where it lies."""
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT system_identifier || current_database() FROM pg_control_system()")
-            [place] = cursor.fetchone()
+        [(place,)] = sql.run("SELECT system_identifier || current_database() FROM pg_control_system()", ())
     else:
         place = str(Path(connection.settings_dict["NAME"]).resolve())
     return Fact.objects.get_or_create(name="site", defaults={"value": new_code()})[0].value, digest(place)

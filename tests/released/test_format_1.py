@@ -37,13 +37,9 @@ def upgraded(request):
             assert "Traceback" not in site.log
 
 
-def owner(site, key):
-    return Person(site, key=key)
-
-
 @pytest.mark.parametrize("table", SAMPLE["tables"], ids=lambda table: table["name"])
 def test_every_table_opens_at_its_cards_for_its_player(upgraded, table):
-    state = owner(upgraded, table["key"]).sit(table["path"]).state
+    state = Person(upgraded, key=table["key"]).sit(table["path"]).state
     assert json.loads(json.dumps(cards_of(state))) == table["cards"]
     assert (state["seat"], state.get("level")) == (table["seat"], table["level"])
     assert state["phase"] == ("waiting" if table["name"] == "freed" else "paused")
@@ -52,17 +48,17 @@ def test_every_table_opens_at_its_cards_for_its_player(upgraded, table):
 
 
 def test_a_save_is_handed_to_the_page(upgraded):
-    save = owner(upgraded, TABLES["computer"]["key"]).get("/saves/computer/").json()
+    save = Person(upgraded, key=TABLES["computer"]["key"]).get("/saves/computer/").json()
     assert (save["level"], save["begun"], save["record"].count("\n") > 0) == ("medium", True, True)
 
 
 def test_a_guest_who_was_freed_stays_freed(upgraded):
-    freed, path = owner(upgraded, SAMPLE["freed_key"]), TABLES["freed"]["path"]
+    freed, path = Person(upgraded, key=SAMPLE["freed_key"]), TABLES["freed"]["path"]
     assert freed.post(f"{path}handover/").status_code == 403
     assert freed.sit(f"{path}?watch=former").state["guest"] == "free"
 
 
 def test_a_replay_opens_and_counts_for_its_winner(upgraded):
-    winner = owner(upgraded, SAMPLE["winner_key"])
+    winner = Person(upgraded, key=SAMPLE["winner_key"])
     assert "Won by" in winner.get(SAMPLE["replay"]).text
     assert "Fastest win" in winner.get("/rounds/").text
