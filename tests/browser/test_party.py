@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.clients import sql
 from tests.harness.servers import Site
 
 from .screen import DESKTOP, play_until
@@ -33,13 +34,29 @@ def test_five_play_a_party_without_hunting_for_a_link(visit, keep):
         "Opponent"
     )
     champion = host.page.locator("[data-champion]")
-    play_until([Wanderer(each) for each in people], champion.count, 240)
+    wanderers = [Wanderer(each) for each in people]
+    spare_the_unbeaten(site, wanderers)
+    play_until(wanderers, champion.count, 240)
     for person in people:
         expect(person.page.locator("[data-champion]")).to_have_text(champion.inner_text())
     expect(host.page.locator(".people li")).to_have_count(5)
     expect(host.page.locator(".replays a")).to_have_count(12)
     host.button("Play again").click()
     expect(host.page.get_by_role("heading", level=1)).to_have_text("Stage 1")
+
+
+def spare_the_unbeaten(site, wanderers):
+    """The one beaten player in the second stage resigns, since an upset there would end the party a stage early."""
+    second_stage = "SELECT first_id, second_id, room FROM games_match WHERE stage = 2 AND second_id IS NOT NULL"
+    play_until(wanderers, lambda: sql(site, second_stage))
+    results = "SELECT first_id, second_id, winner FROM games_match JOIN games_result ON match_id = id WHERE stage = 1"
+    beaten = {pair[1 - winner] for *pair, winner in sql(site, results)}
+    [(member, room)] = [(each, room) for *pair, room in sql(site, second_stage) for each in pair if each in beaten]
+    screen = wanderers[sql(site, "SELECT id FROM games_member ORDER BY id").index((member,))].screen
+    screen.page.wait_for_url(f"**/r/{room}/")
+    play_until(wanderers, screen.page.locator("[data-phase=playing]").count)
+    screen.button("Resign").click()
+    screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
 
 
 class Wanderer:
