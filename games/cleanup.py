@@ -9,8 +9,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
 
+from . import clock
 from .models import (
     REPLAY_DAYS,
     ROOM_DAYS,
@@ -23,6 +23,7 @@ from .models import (
     Party,
     Quota,
     Replay,
+    ReplayQuerySet,
     Room,
     SaveSlot,
     Seeker,
@@ -53,6 +54,8 @@ def delete_rows(rows: QuerySet[Any]) -> int:
 
 def _delete(rows: QuerySet[Any], keys: list[Any]) -> int:
     """`rows` is asked again under the lock: someone may have connected since."""
+    if isinstance(rows, ReplayQuerySet):
+        return rows.erase()
     tables = issubclass(rows.model, StoredTable)
     with transaction.atomic():
         if tables:
@@ -68,7 +71,7 @@ def _delete(rows: QuerySet[Any], keys: list[Any]) -> int:
 
 def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, int]:
     """How many of each kind were deleted, or would be."""
-    now = timezone.now()
+    now = clock.now()
     expired: dict[str, QuerySet[Any]] = {
         "room": Room.objects.expired(room_days),
         "party": Party.objects.expired(room_days),

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from random import SystemRandom
 
 from django.conf import settings
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from . import clock
 from .engine.cards import Card, Stack, shuffle_with
 from .engine.commands import Level
 from .engine.lifecycle import Dealer
@@ -19,7 +19,7 @@ shuffle = shuffle_with(SystemRandom())
 
 def today() -> str:
     """The daily deal changes at midnight UTC, for everyone at once."""
-    return timezone.now().date().isoformat()
+    return clock.now().date().isoformat()
 
 
 def fresh_table(mode: Mode, day: str = "", terms: Terms = PLAIN) -> Table:

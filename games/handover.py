@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
 
+from . import clock
 from .codes import digest, find_code, new_code
 from .models import Handover, Seat, StoredTable
 from .seating import remember
@@ -24,14 +24,14 @@ def offer(code: str, browser: str) -> str | None:
     if seat is None:
         return None
     token = new_code()
-    fields = {"token": digest(token), "expires_at": timezone.now() + timedelta(minutes=MINUTES), "used": False}
+    fields = {"token": digest(token), "expires_at": clock.now() + timedelta(minutes=MINUTES), "used": False}
     Handover.objects.update_or_create(seat=seat, defaults=fields)
     return token
 
 
 def find(token: str) -> Handover | None:
     """A used one is found too, since whoever used it may open it again."""
-    live = Handover.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=timezone.now())
+    live = Handover.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=clock.now())
     return live.select_related("seat").first()
 
 

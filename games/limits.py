@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import F, Q
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from . import clock
 from .models import Quota
 
 MESSAGE_BYTES = 4096
@@ -34,7 +34,7 @@ class Limit(NamedTuple):
         """Use one, if any is left."""
         if self.optional and not settings.SPEED_RATE_LIMITS:
             return True
-        now, name = timezone.now(), f"{self.name} {who}"
+        now, name = clock.now(), f"{self.name} {who}"
         # A window that ends further off than it is long began under a wrong clock.
         current = Q(resets_at__gt=now, resets_at__lte=now + self.window + timedelta(minutes=5))
         quota = Quota.objects.filter(name=name)
@@ -50,6 +50,9 @@ class Limit(NamedTuple):
 
     def give_back(self, who: str) -> None:
         Quota.objects.filter(name=f"{self.name} {who}", used__gt=0).update(used=F("used") - 1)
+
+    def forget(self, who: str) -> None:
+        Quota.objects.filter(name=f"{self.name} {who}").delete()
 
 
 class OverLimit(Exception):

@@ -2,13 +2,15 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Self
 
-from django.db import models
+from django.conf import settings
+from django.db import models, transaction
 from django.db.models import Q
 from django.urls import reverse
-from django.utils import timezone
 
+from . import clock
 from .codes import new_code
 from .engine.table import Mode
+from .engine.terms import PLAIN, Terms, between_strangers, in_a_party
 
 ROOM_DAYS = 7
 SAVE_DAYS = 400
@@ -30,8 +32,8 @@ class StoredTable(models.Model):
     seq = models.BigIntegerField(default=0, editable=False)
     epoch = models.IntegerField(default=0, editable=False)
     played = models.BooleanField(default=False, editable=False)
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
-    last_active = models.DateTimeField("last activity", default=timezone.now, editable=False)
+    created_at = models.DateTimeField(default=clock.now, editable=False)
+    last_active = models.DateTimeField("last activity", default=clock.now, editable=False)
 
     objects = StoredTableQuerySet.as_manager()
 
@@ -41,7 +43,7 @@ class StoredTable(models.Model):
 
 def _idle_for(days: float) -> Q:
     in_use = Connection.objects.live().values("table")
-    return Q(last_active__lt=timezone.now() - timedelta(days=days)) & ~Q(pk__in=in_use)
+    return Q(last_active__lt=clock.now() - timedelta(days=days)) & ~Q(pk__in=in_use)
 
 
 class RoomQuerySet(models.QuerySet["Room"]):
@@ -57,6 +59,14 @@ class Room(StoredTable):
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.code])
+
+    def terms(self) -> Terms:
+        """What its table is dealt on, at first and again after damage."""
+        if not self.strangers:
+            return PLAIN
+        strict = Match.objects.filter(room=self.code).values_list("party__strict", flat=True).first()
+        patience = settings.SPEED_PATIENCE_MS
+        return between_strangers(patience) if strict is None else in_a_party(patience, strict)
 
 
 class Seat(models.Model):
@@ -91,7 +101,9 @@ class FormerSeat(models.Model):
 class SaveSlotQuerySet(models.QuerySet["SaveSlot"]):
     def expired(self) -> Self:
         short_lived = Q(played=False) | ~Q(day="")
-        return self.filter(_idle_for(SAVE_DAYS) | (short_lived & _idle_for(1)))
+        # A daily deal can be finished on the day after its own, wherever its player is.
+        still_open = Q(day__in=[(clock.now() + timedelta(days=days)).date().isoformat() for days in range(-2, 2)])
+        return self.filter(_idle_for(SAVE_DAYS) | (short_lived & ~still_open & _idle_for(1)))
 
 
 class SaveSlot(StoredTable):
@@ -107,7 +119,7 @@ class SaveSlot(StoredTable):
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def live(self) -> Self:
-        now = timezone.now()
+        now = clock.now()
         # A report from far ahead was made under a wrong clock.
         return self.filter(seen_at__range=(now - WORKER_SILENCE, now + timedelta(minutes=10)))
 
@@ -116,7 +128,7 @@ class Worker(models.Model):
     """A server process, which reports here every few seconds."""
 
     id = models.CharField(primary_key=True, max_length=32)
-    seen_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=clock.now)
     counters = models.JSONField(default=dict)
     alone_at = models.CharField(
         max_length=64, blank=True, db_default="", help_text="Without Redis: its machine and folder."
@@ -179,6 +191,15 @@ class Asset(models.Model):
         return self.name
 
 
+class ReplayQuerySet(models.QuerySet["Replay"]):
+    def erase(self) -> int:
+        """Deletes them, and the parties' links to them. Returns how many."""
+        with transaction.atomic():
+            ids = list(self.order_by("id").select_for_update().values_list("id", flat=True))
+            Result.objects.filter(replay__in=ids).update(replay="")
+            return Replay.objects.filter(id__in=ids).delete()[0]
+
+
 class Replay(models.Model):
     """A finished round. It outlives its table. Only its two players are ever told its room."""
 
@@ -196,9 +217,11 @@ class Replay(models.Model):
     day = models.CharField(max_length=10, blank=True)
     first_browser = models.CharField(max_length=64)
     second_browser = models.CharField(max_length=64, blank=True)
-    finished_at = models.DateTimeField(default=timezone.now, db_index=True)
+    finished_at = models.DateTimeField(default=clock.now, db_index=True)
     figures = models.JSONField(default=list, help_text="The coach's figures for each seat, once asked for.")
     coached = models.PositiveSmallIntegerField(db_default=0, db_index=True, help_text="The version of `figures`.")
+
+    objects = ReplayQuerySet.as_manager()
 
     class Meta:
         indexes = [
@@ -211,6 +234,10 @@ class Replay(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("replay", args=[self.id])
+
+    def url_from(self, seat: int) -> str:
+        """Whoever opens this sees the round from that seat's side."""
+        return f"{self.get_absolute_url()}?seat={seat}"
 
 
 class Best(models.Model):
@@ -247,8 +274,8 @@ class Seeker(models.Model):
     """A browser that is waiting for a stranger."""
 
     browser = models.CharField(primary_key=True, max_length=64)
-    since = models.DateTimeField(default=timezone.now)
-    seen_at = models.DateTimeField(default=timezone.now, db_index=True)
+    since = models.DateTimeField(default=clock.now)
+    seen_at = models.DateTimeField(default=clock.now, db_index=True)
     room = models.ForeignKey(Room, models.CASCADE, null=True)
     connection = models.CharField(
         max_length=64, blank=True, db_default="", db_index=True, help_text="Empty if it polls."
@@ -272,7 +299,7 @@ class Handover(models.Model):
 
 class PartyQuerySet(models.QuerySet["Party"]):
     def expired(self, days: float = ROOM_DAYS) -> Self:
-        return self.filter(last_active__lt=timezone.now() - timedelta(days=days))
+        return self.filter(last_active__lt=clock.now() - timedelta(days=days))
 
 
 class Party(models.Model):
@@ -283,8 +310,8 @@ class Party(models.Model):
     stage = models.PositiveSmallIntegerField(default=0, editable=False)  # 0 until the start
     finished = models.BooleanField(default=False, editable=False)
     draw = models.CharField(max_length=32, default=new_code, editable=False)  # seeds the order of the first stage
-    host_seen_at = models.DateTimeField(default=timezone.now, editable=False)
-    last_active = models.DateTimeField("last activity", default=timezone.now, editable=False)
+    host_seen_at = models.DateTimeField(default=clock.now, editable=False)
+    last_active = models.DateTimeField("last activity", default=clock.now, editable=False)
 
     objects = PartyQuerySet.as_manager()
 
@@ -304,6 +331,7 @@ class Member(models.Model):
     name = models.CharField(max_length=64)
     late = models.BooleanField(default=False, help_text="Came after the start, and plays outside the title.")
     removed = models.BooleanField(default=False)
+    keeps_place = models.BooleanField(db_default=False, help_text="Was removed only after the party had ended.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["party", "browser"], name="one_member_per_browser")]
@@ -336,7 +364,7 @@ class Result(models.Model):
     how = models.CharField(max_length=12, help_text="As a round ended, or `lot` or `removed`.")
     margin = models.PositiveSmallIntegerField(default=0)
     replay = models.CharField(max_length=32, blank=True)
-    at = models.DateTimeField(default=timezone.now)
+    at = models.DateTimeField(default=clock.now)
 
     def __str__(self) -> str:
         return f"the result of {self.match}"

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.utils import timezone
+from msgspec.structs import replace
 
+from . import clock
 from .codes import new_code
 from .deals import fresh_table, today
 from .engine import stored
@@ -15,6 +16,7 @@ from .engine.table import Mode, Phase, Table
 from .engine.terms import PLAIN, Terms, between_strangers
 from .limits import NEW_SAVES, OverLimit
 from .models import FormerSeat, Room, SaveSlot, Seat, StoredTable
+from .ordering.base import Gone
 from .ordering.sql import insert
 
 
@@ -37,12 +39,21 @@ def open_room(*browsers: str, table: Table | None = None, strangers: bool = Fals
 
 def store_rooms(rooms: Sequence[Room], browsers: Sequence[Sequence[str]]) -> None:
     """Within a transaction. The ORM would take two statements for each room, since a room is two rows."""
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    now = connection.ops.adapt_datetimefield_value(clock.now())
     tables = [(room.code, room.state, 0, 0, False, now, now) for room in rooms]
     insert("games_storedtable (code, state, seq, epoch, played, created_at, last_active)", tables)
     insert("games_room (storedtable_ptr_id, strangers, language)", [(r.code, r.strangers, r.language) for r in rooms])
     seats = [(room.code, *seat) for room, pair in zip(rooms, browsers, strict=True) for seat in enumerate(pair)]
     insert("games_seat (room_id, number, browser)", seats)
+
+
+def stand_in_for(code: str) -> Table:
+    """A new deal of the same kind, in place of a stored table that cannot be read. Raises Gone."""
+    if room := Room.objects.filter(code=code).first():
+        return replace(fresh_table(Mode.ONLINE, terms=room.terms()), damaged=True)
+    if slot := SaveSlot.objects.filter(code=code).first():
+        return replace(fresh_table(Mode(slot.mode), slot.day), damaged=True)
+    raise Gone
 
 
 def tenancies(code: str) -> tuple[int, int]:
@@ -72,9 +83,17 @@ def save_slot(browser: str, address: str, mode: Mode, day: str = "") -> SaveSlot
     return SaveSlot.objects.get_or_create(browser=browser, mode=mode, day=day, defaults={"state": state})[0]
 
 
+@transaction.atomic
+def slot_in_use(browser: str, address: str, mode: Mode, day: str = "") -> SaveSlot:
+    """The browser's slot, renewed first, since with Redis the cleanup would learn of its use too late."""
+    mine = SaveSlot.objects.filter(browser=browser, mode=mode, day=day).values("code")
+    StoredTable.objects.filter(code__in=mine).update(last_active=clock.now())
+    return save_slot(browser, address, mode, day)
+
+
 def renew_saves(browsers: Collection[str]) -> None:
     """A visit renews the cookie, so the browser's saves are renewed with it."""
-    now = timezone.now()
+    now = clock.now()
     saves = SaveSlot.objects.filter(browser__in=browsers, played=True, day="", last_active__lt=now - timedelta(days=1))
     if codes := list(saves.values_list("code", flat=True)):
         with transaction.atomic():
@@ -83,7 +102,7 @@ def renew_saves(browsers: Collection[str]) -> None:
 
 def daily_deal_of(browser: str) -> str:
     """Today's, unless the browser began yesterday's and has not finished it."""
-    yesterday = (timezone.now() - timedelta(days=1)).date().isoformat()
+    yesterday = (clock.now() - timedelta(days=1)).date().isoformat()
     for state in SaveSlot.objects.filter(browser=browser, day=yesterday).values_list("state", flat=True):
         with suppress(stored.NewerFormat):
             if (table := stored.load(state)) and table.phase not in (Phase.WAITING, Phase.FINISHED):

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Left
-from django.utils import timezone
 
+from . import clock
 from .codes import CODE_LENGTH
 from .limits import SEARCHES, OverLimit
 from .models import Seeker, Worker
@@ -64,13 +64,13 @@ def rooms_found(connections: Collection[str]) -> dict[str, str | None]:
 
 
 def count_waiting() -> int:
-    polling = Seeker.objects.filter(connection="", room=None, seen_at__gt=timezone.now() - PRESENT)
+    polling = Seeker.objects.filter(connection="", room=None, seen_at__gt=clock.now() - PRESENT)
     return (_on_sockets(Worker.objects.live().values("id")) | polling).count()
 
 
 def poll(browser: str, address: str, workers: Collection[str]) -> tuple[str | None, str]:
     """The browser's room, once it has been paired, and the connection of a partner who has yet to be told."""
-    now = timezone.now()
+    now = clock.now()
     with transaction.atomic():
         me = Seeker.objects.select_for_update().filter(browser=browser, connection="").first()
         if me is None or me.seen_at < now - FORGOTTEN:
@@ -102,6 +102,6 @@ def _on_sockets(workers: Any) -> QuerySet[Seeker]:
 def _partner_of(me: Seeker, workers: Collection[str]) -> Seeker | None:
     # It has asked since we last did, so it did not just vanish before we came. And it has asked twice,
     # so this is no stray request that was overtaken by its goodbye.
-    present = Q(seen_at__gt=max(me.seen_at, timezone.now() - PRESENT)) & Q(seen_at__gt=F("since"))
+    present = Q(seen_at__gt=max(me.seen_at, clock.now() - PRESENT)) & Q(seen_at__gt=F("since"))
     waiting = _on_sockets(workers) | Seeker.objects.filter(present, connection="", room=None)
     return waiting.select_for_update(skip_locked=True).exclude(browser=me.browser).order_by("since").first()

@@ -5,13 +5,14 @@ import platform
 import re
 import secrets
 from hashlib import sha256
-from ipaddress import IPv4Network, IPv6Network, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_network
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import dj_database_url
+import idna
 from platformdirs import user_data_path
 from redis.connection import parse_url
 
@@ -101,15 +102,25 @@ def public_url() -> str:
         return ""
     try:
         url = urlsplit(value)
-        host, port = (url.hostname or "").encode("idna").decode(), url.port
-        bare = not (url.path.strip("/") or url.query or url.fragment or url.username or " " in value)
-        if url.scheme in ("http", "https") and host and bare:
-            host = f"[{host}]" if ":" in host else host
+        host, port = _as_browsers_spell(url.hostname or ""), url.port
+        bare = not (url.path.strip("/") or url.query or url.fragment or "@" in value or re.search(r"\s", value))
+        if url.scheme in ("http", "https") and bare and port != 0:
             usual = port in (None, 443 if url.scheme == "https" else 80)
             return f"{url.scheme}://{host}" if usual else f"{url.scheme}://{host}:{port}"
     except ValueError:
         pass
-    raise WrongSetting(f"SPEED_PUBLIC_URL must look like https://speed.example.org, with no path, not {value!r}.")
+    raise WrongSetting(
+        f"SPEED_PUBLIC_URL must be one address with no path, like https://speed.example.org, not {value!r}."
+    )
+
+
+def _as_browsers_spell(host: str) -> str:
+    """Raises a ValueError for what cannot be a host's name."""
+    if ":" in host:
+        return f"[{IPv6Address(host)}]"
+    name = idna.encode(host, uts46=True).decode().removesuffix(".")
+    # A name that ends in a number is an address to a browser.
+    return str(IPv4Address(name)) if name.rpartition(".")[2].isdigit() else name
 
 
 def trusted_proxies() -> list[IPv4Network | IPv6Network]:

@@ -5,6 +5,7 @@ loop and that thread twice for each middleware, which is most of the cost of a p
 """
 
 import asyncio
+import re
 import time
 from typing import Any
 
@@ -24,6 +25,8 @@ _LONGEST_WAIT = 3
 _NEWCOMERS_WAIT = 0.3  # while others are being turned away, so that those who are already playing get through
 _MOST_WAITING = 1000
 _LONGEST_HOST = 260
+# Django decodes with any codec that is named, in `charset` or in a parameter of the form `name*=codec''text`.
+_OTHER_CHARSET = re.compile(r'charset(?!\s*=\s*"?utf-?8"?\s*(?:;|$))|;[^;=]*\*', re.IGNORECASE)
 _BUSY = "The site is very busy. Try again in a moment.\nСайт перегружен. Попробуйте ещё раз чуть позже.\n"
 
 
@@ -47,6 +50,8 @@ class Pages:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if len(header(scope, b"host")) > _LONGEST_HOST:
             await answer(send, 400, "That is not a host's name.\n")
+        elif _OTHER_CHARSET.search(header(scope, b"content-type")):
+            await answer(send, 415, "Send the request as UTF-8.\n")
         elif not await self._take_turn(newcomer=KEY_COOKIE not in header(scope, b"cookie")):
             await answer(send, 503, _BUSY)
         else:

@@ -7,10 +7,8 @@ from contextlib import contextmanager
 import psycopg
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-
-_ADVISORY_LOCK = 0x5EEE
 
 
 @contextmanager
@@ -22,14 +20,7 @@ def one_at_a_time() -> Iterator[None]:
 
 def migrate() -> None:
     with one_at_a_time():
-        if _is_current():
-            return
-        if connection.vendor != "postgresql":
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-            return
-        # The lock belongs to the transaction, since a pooler would keep a session's for ever.
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+        if not _is_current():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 

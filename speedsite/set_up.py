@@ -1,6 +1,7 @@
 """Set-ups that cannot work are refused before the start, each with a sentence that names the cause."""
 
 import fcntl
+import logging
 import os
 import time
 from pathlib import Path
@@ -11,10 +12,13 @@ from django.core.management import CommandError
 from django.db import connection
 from redis import RedisError
 
+from games import clock
 from games.cleanup import retire
-from games.jobs import REPORT_SECONDS
-from games.models import Worker
+from games.jobs import CLEANUPS, REPORT_SECONDS
+from games.models import Fact, Worker
 from games.ordering import checkpoints, redis_keys
+
+logger = logging.getLogger(__name__)
 
 
 def sqlite_file() -> Path | None:
@@ -58,6 +62,15 @@ def check_other_servers() -> None:
         if any(reports.get(worker) != seen_at for worker, seen_at in rivals.values_list("id", "seen_at")):
             raise CommandError(ANOTHER_SERVER)
     retire(Worker.objects.filter(id__in=reports))
+
+
+def check_clock() -> None:
+    """With SQLite there is no other clock to ask, so a leap of the date only puts the first cleanup off by an hour."""
+    last_run = Fact.objects.filter(name="probe").values_list("value", flat=True).first()
+    if last_run and (days := (clock.now().timestamp() - last_run) // 86400) >= 1 and CLEANUPS.take():
+        logger.warning(
+            "By the clock, the site last ran %d days ago. If that is wrong, set the date within the hour.", days
+        )
 
 
 def check_redis() -> None:

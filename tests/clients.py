@@ -4,13 +4,13 @@ import itertools
 import json
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import msgspec
 import psycopg
 import pytest
 import requests
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import connect
 
 from games.codes import digest
@@ -195,3 +195,28 @@ def admitted(connection, browser, mode, code="", address=""):
     if isinstance(answer, Exception):
         raise answer
     return answer
+
+
+def play_party(person, path, stop, pause=0.0):
+    """Follows the party's socket from match to match, through any fault."""
+    while not stop.is_set():
+        with suppress(OSError, WebSocketException):
+            party = person.connect(path, open_timeout=5)
+            with party.ws:
+                while not (news := party.receive(30))["finished"]:
+                    if news["match"]:
+                        play_match(person.sit(news["match"]), stop, pause)
+                return
+        stop.wait(0.3)
+
+
+def play_match(socket, stop, pause):
+    with socket.ws:
+        while socket.state["phase"] != "finished" and not stop.is_set():
+            if socket.state["phase"] in ("waiting", "paused") and not socket.me["ready"]:
+                socket.ask("ready")
+            elif command := next_move(socket.state):
+                socket.ask(command)
+                stop.wait(pause)
+            else:
+                socket.receive()

@@ -1,5 +1,6 @@
 import shutil
-import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 from speedsite import static_files
 
+from .clients import play_party
+from .harness.releases import as_program, latest_release
 from .harness.servers import ROOT, Postgres, Redis, Site
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
@@ -86,10 +89,14 @@ def copy(tmp_path_factory):
     root = tmp_path_factory.mktemp("copy")
     for folder in ("games", "speedsite", "static"):
         shutil.copytree(ROOT / folder, root / folder)
-    start = f"import os; os.environ['PYTHONPATH'] = {str(root)!r}; from speedsite.cli import main; main()"
-    (root / "run").write_text(f"#!{sys.executable}\n{start}\n")
-    (root / "run").chmod(0o755)
+    as_program(root)
     return root
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """The program of the latest released commit."""
+    return latest_release(tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture
@@ -97,3 +104,12 @@ def next_release(copy):
     for name in ("css/table.css", "js/dom.js"):
         (copy / "static" / name).write_text((ROOT / "static" / name).read_text() + "/* The next release. */\n")
     return str(copy / "run")
+
+
+@pytest.fixture
+def playing():
+    """Has programs play a party for its members, on threads."""
+    stop = threading.Event()
+    with ThreadPoolExecutor(64) as pool:
+        yield lambda people, path, pause=0.0: [pool.submit(play_party, each, path, stop, pause) for each in people]
+        stop.set()

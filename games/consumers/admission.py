@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Count, QuerySet
-from django.utils import timezone
 
+from .. import clock
 from ..deals import today
 from ..engine.position import BOTH, Seat
 from ..engine.table import Mode
@@ -20,7 +20,7 @@ from ..models import Connection, FormerSeat, SaveSlot, StoredTable
 from ..models import Seat as SeatRow
 from ..ordering import sql
 from ..ordering.base import Gone
-from ..seating import renew_saves, save_slot
+from ..seating import renew_saves, slot_in_use
 
 _TABLES = """
     SELECT code, seq, strangers FROM games_storedtable LEFT JOIN games_room ON storedtable_ptr_id = code
@@ -90,7 +90,7 @@ def admit(visitors: Sequence[Visitor], workers: Collection[str]) -> list[Admissi
                 if seat is None or not alive(table=code, seat=seat, address=visitor.address).delete()[0]:
                     raise OverLimit
                 by_address[visitor.address] -= 1
-            if seat is None and (seat := _take_seat(visitor, holders[code])) is None:
+            if seat is None and (paired or (seat := _take_seat(visitor, holders[code])) is None):
                 arriving = sum(row.code == code and row.seat is None for row in rows)
                 if arriving + alive(table=code, seat=None).count() >= (
                     WATCHERS_PER_MATCH if paired else WATCHERS_PER_ROOM
@@ -120,7 +120,7 @@ def see_out(connections: Collection[str], browsers: Collection[str]) -> None:
     with transaction.atomic():
         StoredTable.objects.lock({code for code, _ in tables})
         played_at = {code for code, seat in tables if seat is not None}
-        StoredTable.objects.filter(code__in=played_at).update(last_active=timezone.now())
+        StoredTable.objects.filter(code__in=played_at).update(last_active=clock.now())
         leaving.delete()
     renew_saves(browsers)
 
@@ -159,4 +159,4 @@ def _slot(visitor: Visitor) -> str:
     begun = SaveSlot.objects.filter(browser=visitor.browser, day=visitor.day)
     if visitor.day not in ("", today()) and not begun.exists():
         raise Gone
-    return save_slot(visitor.browser, visitor.address, visitor.mode, visitor.day).code
+    return slot_in_use(visitor.browser, visitor.address, visitor.mode, visitor.day).code

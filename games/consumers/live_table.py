@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from .. import seating
-from ..deals import dealer_for, fresh_table
+from ..deals import dealer_for
 from ..engine.commands import Command, FreeSeat, Join, Leave, Mend, Refusal, Tick, Turn, Why
 from ..engine.lifecycle import apply, next_tick, next_turn
 from ..engine.position import BOTH, Seat
@@ -192,7 +192,7 @@ class LiveTable:
         return True
 
     async def _adopt(self, snapshot: Snapshot, sender: Socket | None = None, id_: str | None = None) -> None:
-        table = snapshot.table or replace(fresh_table(self.mode, self.day, self.terms), damaged=True)
+        table = snapshot.table or await in_database(seating.stand_in_for, self.code)
         seats_changed = self.seq < 0 or table.sitters != self.table.sitters
         if self.seq >= 0 and (snapshot.table is None or snapshot.seq >> EPOCH_SHIFT != self.seq >> EPOCH_SHIFT):
             self.seats_in_doubt = True

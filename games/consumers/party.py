@@ -1,6 +1,7 @@
 """A party that is open in this process: it watches the running matches, takes the next step, and tells its pages."""
 
 import asyncio
+import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -8,8 +9,8 @@ from contextlib import ExitStack, suppress
 from functools import cache
 
 from django.conf import settings
-from django.utils import timezone
 
+from .. import clock
 from ..codes import digest
 from ..engine.commands import Forfeit, Join
 from ..engine.position import BOTH, Seat
@@ -26,6 +27,8 @@ from .link import Link
 from .live_table import LiveTable
 from .messages import Close
 from .waiting import Queue, WaitingSocket
+
+logger = logging.getLogger(__name__)
 
 _COUNT_SECONDS = 0.5
 _VISIT_SECONDS = 30
@@ -70,12 +73,12 @@ class LiveParty:
             await self.stop_watching(but={match.room for match in state.running})
             results = [result for match in state.running if (result := await self._result(state, match))]
             due = state.next_step_at
-            if not results and (due is None or due > timezone.now()):
+            if not results and (due is None or due > clock.now()):
                 break
             state = await in_database(stages.step, self.code, results)
             self.hall.publish(f"party {self.code}")
         if due:
-            self.hall.loop.call_later((due - timezone.now()).total_seconds(), self._stir)
+            self.hall.loop.call_later((due - clock.now()).total_seconds(), self._stir)
         board = Board(state)
         if self.board and self.board.version == board.version:
             self.board.state = state
@@ -117,10 +120,10 @@ class PartyConsumer(WaitingSocket):
     async def show_parts(self, parts: dict[str, str]) -> None:
         # Stripping also makes a plain string of Django's safe one, which msgspec does not encode.
         changed = {key: [digest(html)[:8], html.strip()] for key, html in parts.items() if self.parts.get(key) != html}
-        self.parts = parts
         if changed:
             self.counts = ""
             await self.say(messages.encoded({"type": "parts", "parts": changed}))
+        self.parts = parts
 
 
 class _Parties(Queue):
@@ -147,6 +150,8 @@ class _Parties(Queue):
                     await page.hang_up(Close.NO_TABLE)
             except Unavailable:
                 continue
+            except Exception:
+                logger.exception("A party's step failed, and will be tried again")
 
     async def _look_at(self, code: str, pages: list[PartyConsumer]) -> None:
         if code not in self.open:

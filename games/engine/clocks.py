@@ -39,26 +39,26 @@ def afresh(table: Table, now: int) -> Table:
     """After a fault of the server, both have a whole allowance that is added to no total."""
     if not table.terms.patience_ms or table.phase not in BEFORE_PLAY:
         return table
-    clocks, patience = _clocks(table), table.terms.patience_ms
-    return replace(table, clocks=Clocks(now, (patience, patience), _charged(clocks, patience)))
+    patience = table.terms.patience_ms
+    clocks = replace(_clocks(table), at=now, left=(patience, patience), charged=(False, False))
+    return _with_owner(table, clocks)
 
 
 def follow(before: Table, after: Table, now: int) -> Table:
     """Keep the clocks in step with any other change."""
-    patience, clocks = after.terms.patience_ms, _clocks(before)
+    patience = after.terms.patience_ms
     if after.round != before.round or not before.terms.patience_ms:
-        clocks = Clocks(now, (patience, patience))
-    elif before.phase in BEFORE_PLAY:
-        clocks = replace(clocks, at=now, left=(_left(before, 0, now), _left(before, 1, now)))
-        if after.phase not in BEFORE_PLAY:
-            clocks = Clocks(now, clocks.left, _charged(clocks, patience))
-    elif after.phase is Phase.PAUSED and after.paused_by:
-        owner = after.paused_by.seat
-        first, second = (max(0, patience - clocks.spent[seat]) if seat == owner else patience for seat in BOTH)
-        clocks = Clocks(now, (first, second), clocks.spent, owner)
-    else:
+        return _with_owner(after, Clocks(now, (patience, patience)))
+    if before.phase not in BEFORE_PLAY and after.phase is not Phase.PAUSED:
         return after
-    return replace(after, clocks=clocks)
+    clocks = _run_until(before, now)
+    for seat in BOTH:
+        if _breaks_off(before, after, seat):
+            clocks = replace(clocks if clocks.charged[seat] else _charge(clocks, seat, patience), owner=seat)
+        elif _first_comes(before, after, seat) and clocks.left[seat] > patience - patience // CHEAPEST_PAUSE:
+            # Two pages never load in the same instant, so a moment's lateness is no absence.
+            clocks = replace(clocks, left=with_side(clocks.left, seat, patience), owner=None)
+    return _with_owner(after, clocks)
 
 
 def verdict(table: Table, due: int) -> Outcome:
@@ -81,7 +81,10 @@ def _clocks(table: Table) -> Clocks:
 
 
 def _running(table: Table, seat: Seat) -> bool:
-    return table.phase in BEFORE_PLAY and not (table.connected(seat) and table.ready(seat))
+    if table.phase not in BEFORE_PLAY:
+        return False
+    awaited = table.connected(OTHER[seat]) and _clocks(table).owner != OTHER[seat]
+    return not table.connected(seat) or (awaited and not table.ready(seat))
 
 
 def _left(table: Table, seat: Seat, now: int) -> int:
@@ -90,12 +93,51 @@ def _left(table: Table, seat: Seat, now: int) -> int:
     return max(0, clocks.left[seat] - elapsed)
 
 
-def _charged(clocks: Clocks, patience: int) -> tuple[int, int]:
-    """The totals, once this pause is over."""
-    if clocks.owner is None:
-        return clocks.spent
-    total = max(clocks.spent[clocks.owner] + -(-patience // CHEAPEST_PAUSE), patience - clocks.left[clocks.owner])
-    return with_side(clocks.spent, clocks.owner, total)
+def _run_until(table: Table, now: int) -> Clocks:
+    clocks, patience = _clocks(table), table.terms.patience_ms
+    if table.phase not in BEFORE_PLAY:
+        return Clocks(now, (patience, patience), clocks.spent, least=clocks.least)
+    left = _left(table, 0, now), _left(table, 1, now)
+    first, second = (clocks.spent[seat] + (clocks.left[seat] - left[seat]) * clocks.charged[seat] for seat in BOTH)
+    return replace(clocks, at=now, left=left, spent=(first, second))
+
+
+def _breaks_off(before: Table, after: Table, seat: Seat) -> bool:
+    """Whether this change is the seat's own pause, or the end of its connection."""
+    paused = before.phase not in BEFORE_PLAY and after.paused_by is not None and after.paused_by.seat == seat
+    return paused or before.sitters[seat].connection not in ("", after.sitters[seat].connection)
+
+
+def _first_comes(before: Table, after: Table, seat: Seat) -> bool:
+    never_here = not before.connected(seat) and before.sitters[seat].away is None
+    return never_here and after.connected(seat) and not any(_clocks(before).charged)
+
+
+def _charge(clocks: Clocks, seat: Seat, patience: int) -> Clocks:
+    """A pause or an absence begins, and has what the earlier ones have left of the allowance."""
+    spent = max(clocks.spent[seat], clocks.least[seat])
+    return replace(
+        clocks,
+        left=with_side(clocks.left, seat, max(0, min(clocks.left[seat], patience - spent))),
+        spent=with_side(clocks.spent, seat, spent),
+        charged=with_side(clocks.charged, seat, True),
+        least=with_side(clocks.least, seat, spent + -(-patience // CHEAPEST_PAUSE)),
+    )
+
+
+def _with_owner(table: Table, clocks: Clocks) -> Table:
+    """Settle who is waited for. A clock that is not running will start from a full allowance."""
+    away, owner = [seat for seat in BOTH if not table.connected(seat)], clocks.owner
+    if len(away) == 1:
+        owner = away[0]
+    elif owner is not None and table.ready(owner):
+        owner = None
+    table = replace(table, clocks=(clocks := replace(clocks, owner=owner)))
+    for seat in BOTH:
+        if not _running(table, seat):
+            left = with_side(clocks.left, seat, table.terms.patience_ms)
+            clocks = replace(clocks, left=left, charged=with_side(clocks.charged, seat, False))
+    return replace(table, clocks=clocks)
 
 
 def _runs_out_in_play(table: Table) -> int:

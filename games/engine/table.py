@@ -68,8 +68,10 @@ class Clocks(Struct, frozen=True, gc=False, omit_defaults=True):
 
     at: int  # the moment up to which `left` is counted; 0 until somebody starts them
     left: tuple[int, int]
-    spent: tuple[int, int] = (0, 0)  # in each one's own earlier pauses
-    owner: Seat | None = None  # whose pause this is
+    spent: tuple[int, int] = (0, 0)  # in each one's own pauses and absences
+    owner: Seat | None = None  # whose pause or absence this is: the other's clock waits until they are Ready
+    charged: tuple[bool, bool] = (False, False)  # whether the time that runs now is added to `spent`
+    least: tuple[int, int] = (0, 0)  # what `spent` comes to, however short the latest pause is
 
 
 class Opponent(Struct, frozen=True, gc=False, omit_defaults=True):

@@ -133,7 +133,7 @@ def _player(table: Table, seat: Seat, shown: bool) -> PlayerView:
 
 def _guest(table: Table) -> str | None:
     """What can be done with a room's second seat while nobody is in it."""
-    if table.sitters[1].connection or table.mode is not Mode.ONLINE:
+    if table.sitters[1].connection or table.mode is not Mode.ONLINE or table.terms.fixed:
         return None
     if table.guest_can_be_freed:
         return "freeable"

@@ -6,9 +6,8 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from django.conf import settings
-from django.utils import timezone
 
-from .. import cleanup
+from .. import cleanup, clock
 from ..consumers.hall import open_hall
 from ..limits import Limit
 from ..models import Worker
@@ -50,10 +49,11 @@ class Jobs:
         hall, counters = self.hall, self.hall.counters
         counters.tables = len(hall.tables)
         counters.sockets = sum(len(live.sockets) for live in hall.tables.values())
+        await in_database(clock.follow_database)
         alone_at = "" if settings.REDIS_URL else settings.SPEED_HOME
-        await in_database(Worker(hall.worker, timezone.now(), asdict(counters), alone_at).save)
+        await in_database(Worker(hall.worker, clock.now(), asdict(counters), alone_at).save)
         # A worker that was killed leaves rows that say its players are here.
-        alive, recently = await hall.workers(), timezone.now() - timedelta(seconds=3 * REPORT_SECONDS)
+        alive, recently = await hall.workers(), clock.now() - timedelta(seconds=3 * REPORT_SECONDS)
         silent = Worker.objects.exclude(id__in=alive).filter(seen_at__lt=recently).live()
         await in_database(silent.update, seen_at=recently - timedelta(minutes=1))
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from django.db import connection, transaction
 
+from .. import clock
 from ..consumers.hall import Hall
 from ..deals import fresh_table
 from ..engine import stored
@@ -67,7 +68,10 @@ def _write(worker: str) -> None:
             StoredTable(code=f"probe-{worker}", state=stored.dump(fresh_table(Mode.ONLINE))).save(force_insert=True)
             sql.run("DELETE FROM games_storedtable WHERE code = %s", [f"probe-{worker}"])
             Fact.objects.bulk_create(
-                [Fact("probe", time.time())], update_conflicts=True, update_fields=["value"], unique_fields=["name"]
+                [Fact("probe", clock.now().timestamp())],
+                update_conflicts=True,
+                update_fields=["value"],
+                unique_fields=["name"],
             )
     finally:
         # An open connection would go on using a file that has been replaced, damaged or made read-only.

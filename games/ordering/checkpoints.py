@@ -1,16 +1,14 @@
 """The database's side of the Redis ordering."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from django.db import connection, transaction
-from django.utils import timezone
 
+from .. import clock
 from ..codes import digest, new_code
 from ..engine import stored
-from ..engine.table import Table
 from ..models import Fact, StoredTable
 from . import replays, sql
 from .base import Gone
@@ -36,20 +34,22 @@ def write(claimed: list[Any]) -> str:
     for raw_code, flat in claimed:
         code, fields = raw_code.decode(), dict(zip(flat[::2], flat[1::2], strict=True))
         seq, state = int(fields[b"seq"]), fields.get(b"state", b"")
-        if table := _readable(state):
+        try:
+            table = stored.load(state)
+            ended = {name.decode(): stored.load(each) for name, each in fields.items() if name.startswith(b"round:")}
+        except stored.NewerFormat:
+            continue  # It stays dirty, for a worker that can read it.
+        # A damaged table must neither replace its last good checkpoint nor hold up the others.
+        if table:
             rows.append({"code": code, "seq": seq, "state": state.decode(), "played": table.played})
-        done.append(f"{code} {seq}")
-        for name, value in fields.items():
-            if name.startswith(b"round:"):
-                done.append(f"{code} {name.decode()}")
-                if finished := _readable(value):
-                    rounds.append(replays.row(code, finished))
+        rounds += [replays.row(code, each) for each in ended.values() if each]
+        done += [f"{code} {mark}" for mark in (seq, *ended)]
     if rounds:
         replays.keep(rounds)
     codes = {row["code"] for row in rows}
     with transaction.atomic():
         done += [f"{code} deleted" for code in codes.difference(StoredTable.objects.lock(codes))]
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        now = connection.ops.adapt_datetimefield_value(clock.now())
         sql.run(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])
     return " ".join(done)
 
@@ -73,10 +73,3 @@ def site() -> tuple[str, str]:
     else:
         place = str(Path(connection.settings_dict["NAME"]).resolve())
     return Fact.objects.get_or_create(name="site", defaults={"value": new_code()})[0].value, digest(place)
-
-
-def _readable(state: bytes) -> Table | None:
-    # A damaged table must neither replace its last good checkpoint nor hold up the others.
-    with suppress(stored.NewerFormat):
-        return stored.load(state)
-    return None

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from contextlib import closing, suppress
 
 from django.db import Error, connection, transaction
-from django.utils import timezone
 
+from .. import clock
 from ..engine import stored
 from ..engine.table import Table
 from ..models import StoredTable
@@ -51,7 +51,7 @@ def _commit(code: str, seq: int, table: Table, finished: bool) -> bool:
     try:
         with transaction.atomic():
             won = StoredTable.objects.filter(code=code, seq=seq).update(
-                seq=seq + 1, state=stored.dump(table), played=table.played, last_active=timezone.now()
+                seq=seq + 1, state=stored.dump(table), played=table.played, last_active=clock.now()
             )
             if won and finished:
                 replays.keep([replays.row(code, table)])

@@ -93,7 +93,7 @@ class RedisOrdering(Ordering):
             done = await in_database(checkpoints.write, claimed)
             await self._ask(redis_keys.MARK_CLEAN, None, done)
             written += len(claimed)
-            if len(claimed) < _CHECKPOINT_BATCH:
+            if len(claimed) < _CHECKPOINT_BATCH or not done:
                 break
         if claimed is None:
             # Redis has been emptied, or handed to another site.

@@ -6,6 +6,9 @@
     speed:site        hash: the `id` and `place` of the database that all this belongs to; `era`, which changes
                       at a failover; `skew`, from Redis's clock to the tables'; and `up_since`
 
+The workers of commit 16ace6e mark clean whatever they find in `speed:dirty`, even if they cannot read it. Only tables
+that they can read may be listed there: a later format needs a set under another name.
+
 A script that fails keeps its earlier writes, so each makes first the write that can be refused.
 """
 

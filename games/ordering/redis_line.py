@@ -59,7 +59,8 @@ class _Pipeline:
                     # Redis refuses a script (no memory, read-only, unknown) before its first write.
                     if not (answer := self._waiting.popleft()).done():
                         answer.set_exception(Unavailable(f"Redis refused: {error}"))
-                    if isinstance(error, NoScriptError | ReadOnlyError):
+                    # Redis 6.2 wraps what a script raises in an error of no particular kind.
+                    if isinstance(error, NoScriptError | ReadOnlyError) or "-READONLY" in str(error):
                         break
                 else:
                     if not (answer := self._waiting.popleft()).done():

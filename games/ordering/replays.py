@@ -1,12 +1,12 @@
 """Keeping a finished round. Plain SQL, since this is part of a round's last move."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from hashlib import sha256
 from typing import TypeAlias
 
 from django.db import connection
 
+from .. import clock
 from ..codes import as_code
 from ..engine.stored import FORMAT
 from ..engine.table import Mode, Table
@@ -33,7 +33,7 @@ def row(code: str, table: Table) -> Row:
     result = table.outcome.ended, table.outcome.winner, table.clock, table.pauses
     browsers = (sitter.browser for sitter in table.sitters)
     # Django keeps every connection in UTC, and SQLite's times without a zone.
-    now = str(datetime.now(UTC).replace(tzinfo=None))
+    now = str(clock.now().replace(tzinfo=None))
     what = replay_id(code, table), FORMAT, table.record, table.mode.value
     return *what, *level, table.day, room, *result, *browsers, now
 

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from ..codes import digest
-from ..models import Match
+from ..models import Match, Replay
 from . import names, pairing
 from .members import FEWEST, MOST
 from .stages import State
@@ -25,7 +25,8 @@ class Board:
     def version(self) -> str:
         party, members, matches, results = self.state
         people = [(each.id, each.name, each.late, each.removed) for each in members.values()]
-        return digest(repr((party.stage, party.finished, party.strict, people, [m.id for m in matches], list(results))))
+        replays = {match: result.replay for match, result in results.items()}
+        return digest(repr((party.stage, party.finished, party.strict, people, [m.id for m in matches], replays)))
 
     def match_of(self, browser: str) -> str:
         """The path of the match that this browser should be playing now."""
@@ -72,7 +73,7 @@ class Board:
         for match in state.matches if state.party.finished else ():
             if (result := state.results.get(match.id)) and result.replay:
                 for seat, member in enumerate((match.first_id, match.second_id)):
-                    replays.setdefault(member, []).append((match.stage, f"/replay/{result.replay}/{'?seat=1' * seat}"))
+                    replays.setdefault(member, []).append((match.stage, Replay(result.replay).url_from(seat)))
         return [
             {"member": state.members[each.member], "standing": each, "replays": replays.get(each.member)}
             for each in order

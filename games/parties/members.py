@@ -1,16 +1,20 @@
 """Who is in a party. Every change to a party is made under the lock of its row."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import Q
 
-from ..models import Party
+from .. import clock
+from ..codes import new_code
+from ..models import Member, Party
 from ..ordering.base import Gone
 from . import names
 
 FEWEST, MOST = 3, 64
+MOST_ROWS = 4 * MOST  # with those who were removed
+FORGOTTEN = "—"
 
 
 class Full(Exception):
@@ -25,7 +29,7 @@ def locked(code: str) -> Iterator[Party]:
         if party is None:
             raise Gone
         yield party
-        party.last_active = timezone.now()
+        party.last_active = clock.now()
         party.save()
 
 
@@ -35,7 +39,7 @@ def join(code: str, browser: str, name: str) -> None:
         members = list(party.members.all())
         if any(member.browser == browser for member in members):
             return
-        if sum(not member.removed for member in members) >= MOST:
+        if sum(not member.removed for member in members) >= MOST or len(members) >= MOST_ROWS:
             raise Full
         name = names.told_apart(name, (member.name for member in members))
         party.members.create(browser=browser, name=name, late=party.stage > 0)
@@ -43,7 +47,21 @@ def join(code: str, browser: str, name: str) -> None:
 
 def remove(code: str, member: int) -> None:
     with locked(code) as party:
-        party.members.filter(id=member).update(removed=True)
+        party.members.filter(id=member, removed=False).update(removed=True, keeps_place=party.finished)
+
+
+def forget(browser: str) -> None:
+    """Someone who has been in a match leaves a nameless row, which that match's result needs."""
+    for member in Member.objects.filter(browser=browser):
+        with suppress(Gone), locked(member.party_id) as party:
+            row = party.members.filter(id=member.id)
+            row.filter(removed=False).update(removed=True, keeps_place=party.finished)
+            row.update(name=FORGOTTEN, browser=new_code())
+            if not party.matches.filter(Q(first=member) | Q(second=member)).exists():
+                row.delete()
+    for code in Party.objects.filter(host=browser).values_list("code", flat=True):
+        with suppress(Gone), locked(code) as party:
+            party.host = ""
 
 
 def set_strict(code: str, strict: bool) -> None:

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.utils import timezone
 
+from .. import clock
 from ..codes import digest, new_code
 from ..deals import fresh_table
 from ..engine.position import BOTH, OTHER
@@ -17,7 +17,7 @@ from ..ordering.base import Gone
 from ..ordering.replays import replay_id
 from ..seating import open_room
 from . import pairing
-from .members import FEWEST, locked
+from .members import FEWEST, FORGOTTEN, locked
 from .pairing import Standing
 
 _HOST_GONE = timedelta(minutes=3)
@@ -39,15 +39,20 @@ class State(NamedTuple):
         if self.running or self.party.finished or not self.party.stage:
             return None
         last = max((result.at for result in self.results.values()), default=self.party.last_active)
-        over = pairing.is_over(self.standings) or last > timezone.now()
-        return timezone.now() if over else last + timedelta(milliseconds=settings.SPEED_PATIENCE_MS / 7)
+        over = pairing.is_over(self.standings) or last > clock.now()
+        return clock.now() if over else last + timedelta(milliseconds=settings.SPEED_PATIENCE_MS / 7)
 
     @property
     def standings(self) -> list[Standing]:
         played = {each for match in self.matches for each in (match.first_id, match.second_id)}
-        present = [member for member in self.members.values() if member.id in played or not member.removed]
+        # Nothing that happens after the end changes a place.
+        present = [
+            each for each in self.members.values() if each.id in played or not (each.removed or self.party.finished)
+        ]
         drawn = sorted(present, key=lambda member: digest(f"{self.party.draw} {member.id}"))
-        standings = {member.id: Standing(member.id, member.late, member.removed) for member in drawn}
+        standings = {
+            member.id: Standing(member.id, member.late, member.removed and not member.keeps_place) for member in drawn
+        }
         for match in self.matches:
             if match.second_id is None:
                 resting = standings[match.first_id]
@@ -62,7 +67,7 @@ class State(NamedTuple):
 
     def may_start(self, browser: str) -> bool:
         """The host may; and so may any member, once the host has gone."""
-        member, deserted = self.member_of(browser), self.party.host_seen_at < timezone.now() - _HOST_GONE
+        member, deserted = self.member_of(browser), self.party.host_seen_at < clock.now() - _HOST_GONE
         return browser == self.party.host or bool(member and not member.removed and deserted)
 
 
@@ -82,7 +87,8 @@ def start(code: str) -> None:
         if (party.stage and not party.finished) or party.members.filter(removed=False).count() < FEWEST:
             return
         party.matches.all().delete()
-        party.members.update(late=False)
+        party.members.filter(name=FORGOTTEN, removed=True).delete()
+        party.members.update(late=False, keeps_place=False)
         party.stage, party.finished, party.draw = 0, False, new_code()
         _open_stage(read(code)._replace(party=party))
 
@@ -110,7 +116,7 @@ def step(code: str, results: Sequence[Result]) -> State:
         current = set(party.matches.values_list("id", flat=True))
         Result.objects.bulk_create([each for each in results if each.match_id in current], ignore_conflicts=True)
         state = read(code)._replace(party=party)
-        if (due := state.next_step_at) and due <= timezone.now():
+        if (due := state.next_step_at) and due <= clock.now():
             if pairing.is_over(state.standings):
                 party.finished = True
             else:
@@ -119,7 +125,7 @@ def step(code: str, results: Sequence[Result]) -> State:
 
 
 def note_visit(code: str, host: bool) -> None:
-    now = timezone.now()
+    now = clock.now()
     Party.objects.filter(code=code).update(last_active=now, **({"host_seen_at": now} if host else {}))
 
 

@@ -12,24 +12,43 @@ from . import coach
 from .wording import seconds
 
 
-def why(replay: Replay, steps: Sequence[Step], seat: Seat) -> str:
+def why(replay: Replay, steps: Sequence[Step], seat: Seat, names: tuple[str, str], own: bool) -> str:
+    """The round as `seat` met it. `names` has that seat's first, and `own` says that the reader sat there."""
+    if replay.winner is None:
+        return {
+            "called_off": _("Called off: time ran out before the first card."),
+            "time": _("A draw: time ran out with both at fault, and the same number of cards left."),
+        }.get(replay.ended, _("A draw: no flip could have helped either hand."))
     won = replay.winner == seat
-    if replay.ended != "cards":
-        return _without_last_card(replay, won)
-    margin = steps[-1].position.cards_left(OTHER[seat] if won else seat)
-    if won:
-        result = ngettext("Won by %(count)d card", "Won by %(count)d cards", margin) % {"count": margin}
+    if own:
+        result = _("You won") if won else _("You lost")
     else:
-        result = ngettext("Lost by %(count)d card", "Lost by %(count)d cards", margin) % {"count": margin}
-    mine, theirs = coach.figures(steps, seat), coach.figures(steps, OTHER[seat])
+        result = (_("%(name)s won") if won else _("%(name)s lost")) % {"name": names[0]}
+    if replay.ended == "resign":
+        return (_("%(result)s by resignation.") if won else _("%(result)s by resigning.")) % {"result": result}
+    if replay.ended != "cards":
+        text = _("%(result)s on the clock.") if replay.ended == "forfeit" else _("%(result)s when time ran out.")
+        return text % {"result": result}
+    margin = steps[-1].position.cards_left(OTHER[seat] if won else seat)
+    text = ngettext("%(result)s by %(count)d card", "%(result)s by %(count)d cards", margin)
+    return _with_cause(text % {"result": result, "count": margin}, steps, seat, names)
+
+
+def to_try(moments: Sequence[coach.Wait | coach.MissedChain]) -> str:
+    if not moments:
+        return _("while you wait, find the chain in your hand that one card would start.")
+    if isinstance(moments[0], coach.Wait):
+        return _("each time a pile changes, look for just two ranks, the one above it and the one below.")
+    return _("when two plays are open, make the one that your next card can follow, and drag it to its pile.")
+
+
+def _with_cause(result: str, steps: Sequence[Step], seat: Seat, names: tuple[str, str]) -> str:
+    both = coach.figures(steps, seat), coach.figures(steps, OTHER[seat])
+    values: Sequence[object]
     match coach.reason(steps, seat):
         case "speed":
-            text = _("%(result)s, on speed: a card that fitted was usually laid in %(mine)s, against %(theirs)s.")
-            return text % {
-                "result": result,
-                "mine": seconds(mine.reaction_ms, 2),
-                "theirs": seconds(theirs.reaction_ms, 2),
-            }
+            text = _("%(result)s, on speed. The usual time to lay a card that fitted: %(figures)s.")
+            values = [seconds(each.reaction_ms, 2) for each in both]
         case "missed":
             count = coach.missed_chains(steps, seat)
             return ngettext(
@@ -38,30 +57,12 @@ def why(replay: Replay, steps: Sequence[Step], seat: Seat) -> str:
                 count,
             ) % {"result": result, "count": count}
         case "chains":
-            text = _("%(result)s, on chains: the longest was %(mine)d, against %(theirs)d.")
-            return text % {"result": result, "mine": mine.longest_chain, "theirs": theirs.longest_chain}
+            text = _("%(result)s, on chains. The longest: %(figures)s.")
+            values = [each.longest_chain for each in both]
         case "covered":
-            text = _("%(result)s, on the piles: chances covered by the opponent came to %(mine)d, against %(theirs)d.")
-            return text % {"result": result, "mine": mine.covered, "theirs": theirs.covered}
-    return _("%(result)s, with no one clear cause.") % {"result": result}
-
-
-def to_try(moments: Sequence[coach.Wait | coach.MissedChain]) -> str:
-    if not moments:
-        return _("Try this: while you wait, find the chain in your hand that one card would start.")
-    if isinstance(moments[0], coach.Wait):
-        return _("Try this: each time a pile changes, look for just two ranks, the one above it and the one below.")
-    return _("Try this: when two plays are open, make the one that your next card can follow, and drag it to its pile.")
-
-
-def _without_last_card(replay: Replay, won: bool) -> str:
-    if replay.winner is None:
-        return {
-            "called_off": _("Called off: time ran out before the first card."),
-            "time": _("A draw: time ran out with both at fault, and the same number of cards left."),
-        }.get(replay.ended, _("A draw: no flip could have helped either hand."))
-    if replay.ended == "resign":
-        return _("Won: the opponent resigned.") if won else _("Lost by resigning.")
-    if replay.ended == "forfeit":
-        return _("Won: the opponent’s clock ran out.") if won else _("Lost: the clock ran out.")
-    return _("Won when time ran out.") if won else _("Lost when time ran out.")
+            text = _("%(result)s, on the piles. Chances lost to the other’s cards: %(figures)s.")
+            values = [each.covered for each in both]
+        case _:
+            return _("%(result)s, with no one clear cause.") % {"result": result}
+    figures = "; ".join(f"{name} — {value}" for name, value in zip(names, values, strict=True))
+    return text % {"result": result, "figures": figures}

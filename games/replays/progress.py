@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from ..engine import record
 from ..engine.position import BOTH
+from ..engine.stored import FORMAT
 from ..engine.table import Mode
 from ..models import Best, DailyFinish, Replay
 from . import coach
@@ -18,7 +19,7 @@ _AT_ONCE = 10
 
 
 def unread(replays: QuerySet[Replay] | None = None) -> QuerySet[Replay]:
-    return (Replay.objects if replays is None else replays).filter(coached__lt=coach.VERSION)
+    return (Replay.objects if replays is None else replays).filter(coached__lt=coach.VERSION, format__lte=FORMAT)
 
 
 def read_some(replays: QuerySet[Replay] | None = None) -> int:
@@ -30,29 +31,32 @@ def read_some(replays: QuerySet[Replay] | None = None) -> int:
 
 def read(replays: Sequence[Replay]) -> None:
     """Brings these objects up to date too. Doing it twice changes nothing."""
-    fresh = [replay for replay in replays if replay.coached < coach.VERSION]
+    fresh = [replay for replay in replays if replay.coached < coach.VERSION and replay.format <= FORMAT]
     if not fresh:
         return
     for replay in fresh:
         _work_out(replay)
-    bests = [best for replay in fresh for best in _candidates(replay)]
-    browsers = {best.browser for best in bests}
-    known = {(b.browser, b.kind, b.figure): b.score for b in Best.objects.filter(browser__in=browsers)}
-    better = {}
-    for best in sorted(bests, key=lambda best: -best.score):
-        if best.score < known.get(key := (best.browser, best.kind, best.figure), best.score + 1):
-            better[key] = best
-    finishes = [DailyFinish(browser=each.first_browser, day=each.day) for each in fresh if each.day]
     with transaction.atomic():
-        for replay in sorted(fresh, key=lambda replay: replay.id):
-            fields = {name: getattr(replay, name) for name in ("figures", "coached", "ended", "winner", "time_ms")}
-            Replay.objects.filter(id=replay.id).update(**fields)
-        DailyFinish.objects.bulk_create(finishes, ignore_conflicts=True)
-    Best.objects.bulk_create([better[key] for key in sorted(better.keys() - known.keys())], ignore_conflicts=True)
-    for key in better.keys() & known.keys():
-        best = better[key]
-        beaten = Best.objects.filter(browser=best.browser, kind=best.kind, figure=best.figure, score__gt=best.score)
-        beaten.update(score=best.score, replay=best.replay, set_at=best.set_at)
+        # Read again under the lock, so that a browser that has just been forgotten gets no new best.
+        rows = Replay.objects.filter(id__in=[replay.id for replay in fresh]).order_by("id").select_for_update()
+        browsers = {browser for pair in rows.values_list("first_browser", "second_browser") for browser in pair} - {""}
+        Replay.objects.bulk_update(fresh, ["figures", "coached", "ended", "winner", "time_ms"])
+        finishes = sorted({(each.first_browser, each.day) for each in fresh if each.day})
+        days = [DailyFinish(browser=browser, day=day) for browser, day in finishes if browser in browsers]
+        DailyFinish.objects.bulk_create(days, ignore_conflicts=True)
+        keep_bests([best for replay in fresh for best in _candidates(replay) if best.browser in browsers])
+
+
+def keep_bests(candidates: Sequence[Best]) -> None:
+    """Each replaces a worse one, also one that another process is writing at this moment."""
+    known = Best.objects.filter(browser__in={best.browser for best in candidates})
+    scores = {(best.browser, best.kind, best.figure): best.score for best in known}
+    for best in sorted(candidates, key=lambda best: (best.browser, best.kind, best.figure, best.score)):
+        if best.score < scores.get(key := (best.browser, best.kind, best.figure), best.score + 1):
+            scores[key] = best.score
+            Best.objects.bulk_create([best], ignore_conflicts=True)
+            beaten = Best.objects.filter(browser=best.browser, kind=best.kind, figure=best.figure, score__gt=best.score)
+            beaten.update(score=best.score, replay=best.replay, set_at=best.set_at)
 
 
 def fastest_wins(browser: str) -> dict[str, int]:

@@ -8,12 +8,12 @@ from math import ceil
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from .. import clock
 from ..codes import find_code
 from ..consumers.hall import current_hall
 from ..engine import record
@@ -28,7 +28,7 @@ from .errors import explain
 from .tables import table_page
 from .visitor import browser_of
 
-_private = cache_control(private=True, no_cache=True)
+_private = cache_control(private=True, no_store=True)  # Back must not show these after Forget
 
 
 @require_safe
@@ -37,18 +37,18 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     found = _find(code)
     if found is None:
         return _no_replay(request)
-    if request.path != found.get_absolute_url():
-        return redirect(found.get_absolute_url() + "?seat=1" * request.GET.get("seat", "").startswith("1"))
     own = history.seat_of(found, browser_of(request))
     below = _side(request, found, own)
+    if request.path != found.get_absolute_url():
+        return redirect(found.url_from(below))
     context: dict[str, object] = {
         "replay": found,
         "kind": wording.kinds().get(wording.kind_of(found)),
-        "ending": wording.ending(found),
         "winner": "" if found.winner is None else _name(found, BOTH[found.winner], own),
         "below": below,
-        "path": found.get_absolute_url() + "?seat=1" * below,
-        "own": own is not None and found.mode != Mode.LOCAL,
+        "path": found.url_from(below),
+        "shared_path": found.url_from(below if own is None or found.mode == Mode.LOCAL else own),
+        "own": own == below and found.mode != Mode.LOCAL,
         "room": found.room if own is not None and history.own_rooms(browser_of(request), [found]) else "",
         "days": REPLAY_DAYS,
     }
@@ -57,6 +57,7 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     steps = list(record.steps(found.record))
     most = max(steps[0].position.cards_left(seat) for seat in BOTH)
     sides = below, OTHER[below]
+    names = _name(found, below, own), _name(found, OTHER[below], own)
     moments = {seat: coach.moments(steps, seat) for seat in sides if not _is_computer(found, seat)}
     players = [
         {
@@ -71,7 +72,7 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     ]
     context |= {
         "players": players,
-        "why": advice.why(found, steps, below),
+        "why": advice.why(found, steps, below, names, own == below and found.mode != Mode.LOCAL),
         "to_try": advice.to_try(moments[below]),
         "most": most,
         "last_at": steps[-1].at,
@@ -103,7 +104,7 @@ def play(request: HttpRequest, code: str) -> HttpResponse:
         "result": "draw" if found.winner is None else "won" if found.winner == side else "lost",
         "whole": step is steps[0],
     }
-    back = found.get_absolute_url() + "?seat=1" * side
+    back = found.url_from(side)
     return table_page(
         request, mode=Mode.COMPUTER.value, challenge=json.dumps(challenge), back=back, own_level=found.level
     )
@@ -122,7 +123,7 @@ def rounds(request: HttpRequest) -> HttpResponse:
         "later_page": before is not None,
         "older": played[-1].replay.id if more else "",
         "bests": history.bests(browser),
-        "counting": more and progress.unread().filter(finished_at__lt=timezone.now() - timedelta(minutes=1)).exists(),
+        "counting": more and progress.unread().filter(finished_at__lt=clock.now() - timedelta(minutes=1)).exists(),
         "line": charts.series(reactions, most) if len(reactions) > 1 else "",
         "most": most,
         "days": REPLAY_DAYS,

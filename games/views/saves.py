@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import msgspec
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -17,7 +18,7 @@ from ..limits import ADDRESS_UPLOADS, SAVE_BYTES, UPLOADS, OverLimit
 from ..models import SaveSlot
 from ..ordering import replays
 from ..ordering.base import Gone
-from ..seating import save_slot
+from ..seating import slot_in_use
 from . import errors
 from .visitor import address_of, browser_of, is_known, with_key
 
@@ -46,7 +47,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return _refused(429, "slow_down", "too many uploads in this hour")
     try:
         table = _checked(request, browser)
-        slot = save_slot(browser, address, table.mode)
+        slot = slot_in_use(browser, address, table.mode)
     except _Refused as refusal:
         return _refused(400, *refusal.args)
     except OverLimit:
@@ -66,7 +67,7 @@ def level(request: HttpRequest) -> HttpResponse:
     if chosen not in list(Level):
         return HttpResponseBadRequest("level must be easy, medium or hard", content_type="text/plain")
     try:
-        slot = save_slot(browser_of(request), address_of(request), Mode.COMPUTER)
+        slot = slot_in_use(browser_of(request), address_of(request), Mode.COMPUTER)
         current_hall().wait_for(_change(slot, SetLevel(Level(chosen))))
     except OverLimit:
         return errors.too_many(request)
@@ -77,9 +78,13 @@ def level(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def forget(request: HttpRequest) -> HttpResponse:
-    current_hall().wait_for(_mend(forgetting.forget(browser_of(request))))
+    hall = current_hall()
+    # A round that has only just ended must reach the database first, or it would be kept afterwards.
+    hall.wait_for(hall.ordering.checkpoint(early_ms=1000))
+    hall.wait_for(_mend(forgetting.forget(browser_of(request))))
     response = HttpResponse(status=204)
-    response.delete_cookie(KEY_COOKIE, samesite="Lax")
+    for name in (KEY_COOKIE, settings.LANGUAGE_COOKIE_NAME, settings.CSRF_COOKIE_NAME):
+        response.delete_cookie(name, samesite="Lax")
     return response
 
 

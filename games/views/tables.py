@@ -10,10 +10,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from .. import clock
 from ..codes import find_code
 from ..deals import today
 from ..engine.table import Mode
@@ -82,7 +82,7 @@ def daily(request: HttpRequest) -> HttpResponse:
         day=day,
         late=day != today(),
         streak=progress.streak_before(browser_of(request), day),
-        next_in_ms=(tomorrow - timezone.now()) // timedelta(milliseconds=1),
+        next_in_ms=(tomorrow - clock.now()) // timedelta(milliseconds=1),
     )
 
 

@@ -46,5 +46,5 @@ def with_key(request: HttpRequest, response: HttpResponse) -> HttpResponse:
         httponly=True,
         samesite="Lax",
     )
-    patch_cache_control(response, private=True, no_cache=True)
+    patch_cache_control(response, private=True, no_store=True)  # Back must not show it after Forget
     return response

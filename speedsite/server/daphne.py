@@ -9,6 +9,7 @@ from typing import Any
 
 from daphne.server import Server  # isort: skip (installs the reactor)
 from twisted.internet import defer, reactor
+from twisted.logger import STDLibLogObserver, globalLogPublisher
 
 from games.consumers.link import EXTENSION, Link
 from games.limits import MESSAGE_BYTES
@@ -78,6 +79,8 @@ class SiteServer(Server):  # type: ignore[misc]
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._stop()))
 
     def _ready(self) -> None:
+        # Daphne sends Twisted's log nowhere, and with it any exception in a protocol's callback.
+        globalLogPublisher.addObserver(STDLibLogObserver("twisted"))
         self.ws_factory.protocol = GameProtocol
         # Say why a socket is closed (1009 for an oversized message), and give a slow link time to hear it.
         self.ws_factory.setProtocolOptions(failByDrop=False, closeHandshakeTimeout=3)

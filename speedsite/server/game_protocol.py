@@ -7,6 +7,7 @@ from daphne.ws_protocol import WebSocketProtocol
 from games.consumers.link import Link
 from games.consumers.messages import Close
 from games.consumers.throttle import Throttle
+from games.limits import MESSAGE_BYTES
 
 # Seconds of silence before a ping, and then seconds to answer it.
 PATIENCE_IN_PLAY = (5.0, 2.9)
@@ -101,7 +102,12 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
     def say(self, text: str) -> None:
         # On a closing socket Daphne would raise, and in the task of whichever player made the move.
         if self.state == self.STATE_OPEN:
-            self.sendMessage(text.encode())
+            # Autobahn has one limit for both directions, and ours is only for what is received.
+            self.maxMessagePayloadSize = 0
+            try:
+                self.sendMessage(text.encode())
+            finally:
+                self.maxMessagePayloadSize = MESSAGE_BYTES
         if self.holding and self.application_queue.empty():
             self._read_on()
 

@@ -27,6 +27,11 @@ export function seconds(ms, digits = 1) {
   return interpolate(gettext("%s s"), [(ms / 1000).toLocaleString(document.documentElement.lang, format)]);
 }
 
+/** For a page with a player's own history, which the browser may have kept in memory since before Forget. */
+export function reloadOnReturn() {
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
 /** @param {ParentNode} root In the reader's own time zone. */
 export function localTimes(root) {
   for (const time of root.querySelectorAll("time")) {

@@ -8,7 +8,7 @@ import { Game } from "./game.js";
 import { Lesson } from "./transport/lesson.js";
 import { Challenge, Saved } from "./transport/local.js";
 import { upload } from "./transport/saves.js";
-import { fetchNews } from "./transport/site.js";
+import { fetchNews, token } from "./transport/site.js";
 import { Socket } from "./transport/socket.js";
 import { watchControls } from "./ui/controls.js";
 import { closeDialogs, watchDialogs } from "./ui/dialogs.js";
@@ -91,7 +91,9 @@ app.addEventListener("click", (event) => {
   current.game.table.focus({ preventScroll: true });
 });
 addEventListener("popstate", follow);
-addEventListener("pageshow", (event) => event.persisted && follow());
+// A page that was kept in memory since before Forget would show what has been deleted.
+const tokenAtFirst = token();
+addEventListener("pageshow", (event) => event.persisted && (token() === tokenAtFirst ? follow() : location.reload()));
 // Someone who came by the Russian address and stays goes on in Russian.
 if (opened === "/ru/") {
   const remember = () => {

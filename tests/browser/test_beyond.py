@@ -25,7 +25,7 @@ def test_a_replay_plays_steps_scrubs_and_jumps_to_a_moment(visit, site):
     other.ask(play("TC"))
     other.ask(play("QD"))
     screen.link("See the replay").click()
-    screen.page.wait_for_url("**/replay/*/")
+    screen.page.wait_for_url("**/replay/*/?seat=0")
     screen.page.reload()
     expect(screen.status).to_contain_text("Move 0 of 3")
     dealt = {"bottom": ["7H", "6C", "5D", "9H"], "top": ["TC", "QD"], "centre": ["8S", "KD"]}

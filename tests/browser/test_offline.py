@@ -5,15 +5,19 @@ import re
 from itertools import pairwise
 
 import pytest
+from msgspec.json import encode
 from playwright.sync_api import expect
 
+from games.engine.commands import Flip
+from games.engine.lifecycle import Dealer, apply
+from games.engine.saves import MOST_MOVES, save_of
 from games.engine.table import Mode
 from tests.clients import Person, sql
 from tests.harness.link import PoorLink
 from tests.harness.servers import Site, wait_for
 from tests.harness.tools import need
 from tests.hosting.test_deploy import Nginx
-from tests.positions import LAST_TWO, OPENING, position
+from tests.positions import LAST_TWO, OPENING, STUCK_HANDS, playing, position
 from tests.released.test_format_1 import TABLES, released_site
 
 from .screen import DESKTOP, Screen, play_out
@@ -148,6 +152,37 @@ def test_forgetting_this_browser_asks_and_then_leaves_nothing(visit, keep):
     screen.link("One device").click()
     screen.phase("waiting")
     assert sql(site, "SELECT 1 FROM games_replay UNION SELECT 1 FROM games_storedtable") == []
+
+
+def test_after_forgetting_back_shows_no_history_and_the_language_is_the_browsers_again(visit):
+    screen = visit("/local/").lay_out(LAST_TWO)
+    play_out(screen.ready().phase("playing"))
+    expect(screen.link("See the replay")).to_be_visible()
+    screen.button("Menu").click()
+    screen.button("Русский").click()
+    screen.button("Меню").click()
+    screen.link("Ваши партии").click()
+    expect(screen.page.locator(".list > a")).to_have_count(1)
+    screen.link("Играть").click()
+    for name in ("Меню", "Забыть этот браузер", "Да, забыть"):
+        screen.button(name).click()
+    expect(screen.button("Menu")).to_be_visible()
+    screen.page.go_back()
+    expect(screen.page.get_by_text("Finish a round, and its replay will be here.")).to_be_visible()
+
+
+def test_a_save_of_a_thousand_moves_opens_and_is_uploaded(visit):
+    start = position(STUCK_HANDS, "2C 3C", reserves=("8C AC", "KC"))
+    # Each refill puts the one card that would help at the bottom of the longer reserve.
+    dealer, table = Dealer(lambda cards: tuple(sorted(cards, key="8C".__ne__)), 0), playing(start, Mode.LOCAL)
+    for flips in range(MOST_MOVES):
+        table = apply(table, 0, Flip(1, flips), flips, dealer)
+    screen = visit("/local/").phase("waiting")
+    screen.page.evaluate("(save) => localStorage.setItem('speed.save.local', save)", encode(save_of(table)).decode())
+    screen.page.evaluate("localStorage.setItem('speed.unsent.local', true)")
+    screen.page.reload()
+    screen.phase("paused").until("!localStorage['speed.unsent.local']")
+    assert screen.page.request.get(screen.page.url.replace("local", "saves/local")).json()["record"] == table.record
 
 
 def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(visit, keep, next_release):

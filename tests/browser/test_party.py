@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.clients import sql
+from tests.clients import Person, sql
+from tests.harness.link import PoorLink
 from tests.harness.servers import Site
 
 from .screen import DESKTOP, play_until
@@ -74,3 +75,23 @@ class Wanderer:
         except Exception as error:
             if not re.search("context was destroyed|navigat|dataset", str(error)):
                 raise
+
+
+def test_the_largest_party_reaches_its_champion_on_a_russian_screen_through_a_reconnect(visit, keep, playing):
+    site = keep(Site(SPEED_PATIENCE_MS="15000"))
+    link = keep(PoorLink(site.port))
+    host = visit("/", link, DESKTOP, locale="ru")
+    host.button("Устроить турнир").click()
+    host.page.wait_for_url("**/p/*/")
+    people = [Person(site) for _ in range(64)]
+    for number, person in enumerate(people):
+        person.post(f"{host.path}join/", name=f"{number:02}" + ('Щ"𝔐' * 8)[:22])
+    expect(host.page.locator("[data-member]")).to_have_count(64)
+    running = playing(people, host.path)
+    host.button("Начать").click()
+    expect(host.page.get_by_role("heading", level=1)).to_have_text(re.compile("Тур [3-6]"), timeout=120_000)
+    link.cut()
+    expect(host.page.locator("[data-champion]")).to_contain_text("Щ", timeout=150_000)
+    expect(host.page.locator(".match")).to_have_count(6 * 32)
+    for each in running:
+        each.result(30)

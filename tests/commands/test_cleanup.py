@@ -12,6 +12,7 @@ from games.models import Replay, Room, SaveSlot, Seat, StoredTable, Worker
 from games.seating import open_room, save_slot
 from tests.clients import Game, Person, admitted, sql
 from tests.harness.servers import Site, wait_for
+from tests.hosting.test_failover import shifted
 
 MINUTE = timedelta(minutes=1)
 
@@ -36,6 +37,22 @@ def test_save_slots_last_as_long_as_the_cookie_if_they_were_played(db, played, d
     idle(save_slot("b", "", Mode.COMPUTER, day), timedelta(days=days) + MINUTE, played=played)
     clean_up()
     assert SaveSlot.objects.get() == kept
+
+
+def test_yesterdays_daily_deal_is_kept_while_it_can_be_finished(db):
+    yesterday = (timezone.now() - timedelta(days=1)).date().isoformat()
+    idle(save_slot("a", "", Mode.COMPUTER, yesterday), timedelta(hours=47), played=True)
+    assert clean_up()["save slot"] == 0
+
+
+def test_after_a_leap_of_the_date_the_first_cleanup_waits_and_says_why(keep):
+    site = keep(Site())
+    game = Game((site, site))
+    site.kill()
+    site.env |= shifted(site.folder, 8 * 86400)[1]
+    site.start()
+    assert "set the date" in site.log
+    assert game.rejoin(0).state["phase"] == "paused"
 
 
 def test_a_visit_renews_both_saves(db):

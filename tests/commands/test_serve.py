@@ -3,6 +3,7 @@ import socket
 
 import pytest
 
+from speedsite import environment
 from tests.clients import Person
 from tests.harness.servers import Site, free_port
 
@@ -39,6 +40,7 @@ def test_several_workers_need_redis():
         ("SPEED_RATE_LIMITS", "maybe"),
         ("SPEED_PUBLIC_URL", "speed.example.org"),
         ("SPEED_PUBLIC_URL", "https://example.org/speed"),
+        ("SPEED_PUBLIC_URL", "https://a.example,b.example"),
         ("SPEED_TRUSTED_PROXIES", "nginx"),
         ("SPEED_DATA_DIR", "/dev/null/data"),
         ("DATABASE_URL", "mysql://user:hunter2@127.0.0.1/speed"),
@@ -52,6 +54,31 @@ def test_a_wrong_setting_is_named_and_no_password_is_shown(name, value):
     message = refusal("serve", "--port", "0", **{name: value.format(closed=free_port())})
     assert name in message
     assert "hunter2" not in message
+
+
+@pytest.mark.parametrize(
+    "host",
+    ["a.example;b", "*.example", ".example", "a..example", "a_b.example", "-a.example", "a\tb", "1.2.3", "a:0", ""],
+)
+def test_a_public_address_that_no_host_could_have_is_refused(monkeypatch, host):
+    monkeypatch.setenv("SPEED_PUBLIC_URL", f"https://{host}")
+    with pytest.raises(environment.WrongSetting, match="SPEED_PUBLIC_URL"):
+        environment.public_url()
+
+
+@pytest.mark.parametrize(
+    ("typed", "origin"),
+    [
+        ("https://spaß.example", "https://xn--spa-7ka.example"),
+        ("HTTPS://Скорость.РФ:443/", "https://xn--j1aiahceh4f.xn--p1ai"),
+        ("https://a.example.", "https://a.example"),
+        ("http://[0:0::1]:8000", "http://[::1]:8000"),
+        ("http://192.0.2.7", "http://192.0.2.7"),
+    ],
+)
+def test_a_public_address_is_spelt_as_browsers_spell_it(monkeypatch, typed, origin):
+    monkeypatch.setenv("SPEED_PUBLIC_URL", typed)
+    assert environment.public_url() == origin
 
 
 def test_a_wrong_position_file_is_explained(tmp_path):

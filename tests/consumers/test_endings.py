@@ -67,10 +67,9 @@ def test_whoever_leaves_forfeits_and_the_replay_says_so(hasty):
     make_moves(game.sockets, 8)
     game.sockets[1].close()
     assert game.sockets[0].until(phase="paused")["paused_by"] == {"seat": 1, "why": "left"}
-    game.sockets[0].ask("ready")
     state = game.sockets[0].until(phase="finished")
     assert (state["ended"], state["winner"]) == ("forfeit", 0)
-    assert "clock ran out" in game.people[0].get(state["replay"]).text
+    assert "You won on the clock" in game.people[0].get(state["replay"]).text
 
 
 @pytest.mark.slow
@@ -83,9 +82,26 @@ def test_a_killed_server_costs_nobody_their_round(hasty):
         hasty[0].start()
     state = game.rejoin(0, hasty[1]).state
     assert (state["phase"], state["paused_by"]) == ("paused", {"seat": None, "why": "restart"})
-    assert min(state["clocks"]) > 1500
+    assert min(left for left in state["clocks"] if left is not None) > 1500
     if hasty[1] is not hasty[0]:
         hasty[0].start()
+
+
+def test_a_seat_between_strangers_is_not_open_after_its_holder_is_forgotten(sites):
+    game = strangers(sites)
+    game.sockets[1].close()
+    assert game.people[1].post("/forget/").status_code == 204
+    state = Person(sites[0]).sit(game.path).state
+    assert (state["seat"], state.get("guest")) == (None, None)
+
+
+def test_a_list_of_friends_may_be_longer_than_any_command(site):
+    host, friend = Person(site), Person(site)
+    paths = [host.open_room() for _ in range(200)]
+    sitting = [friend.sit(path) for path in paths]
+    assert sorted(host.connect("/friends/").receive()["rooms"]) == sorted(paths)
+    for socket in sitting:
+        socket.close()
 
 
 def test_resigning_ends_the_round_for_both(sites):

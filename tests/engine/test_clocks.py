@@ -70,8 +70,8 @@ def test_in_a_party_nothing_is_called_off():
 
 def test_ones_own_pauses_add_up_and_the_others_do_not():
     table = at(13_001, at(1001, racing(), (0, Pause())), *GO_ON)
-    assert view(at(14_001, table, (0, Pause())), 0, 14_001).clocks == (18_000, 30_000)
-    assert view(at(14_001, table, (1, Pause())), 0, 14_001).clocks == (30_000, 30_000)
+    assert view(at(14_001, table, (0, Pause())), 0, 14_001).clocks == (18_000, None)
+    assert view(at(14_001, table, (1, Pause())), 0, 14_001).clocks == (None, 30_000)
     assert ending(at(14_001, table, (0, Leave("a")))) == (32_001, "forfeit", 1)
 
 
@@ -89,14 +89,38 @@ def test_when_both_stay_away_the_one_with_fewer_cards_wins():
 @pytest.mark.parametrize("fault", [Leave("a", lapsed=True), Leave("a", why="restart"), Tick(up_since=90_000)])
 def test_after_a_fault_of_the_server_both_have_a_fresh_allowance(fault):
     table = at(90_000, at(2, racing(), (0, Pause())), (0, fault))
-    assert (table.phase, view(table, 0, 90_000).clocks) == (Phase.PAUSED, (30_000, 30_000))
+    assert (table.phase, view(table, 0, 90_000).clocks) == (Phase.PAUSED, (30_000, None))
+    table = at(119_000, table, (0, Join("a", "", 1)), (0, Ready()))
+    assert view(table, 0, 119_000).clocks == (None, 30_000)
+    assert view(at(119_000, table, (1, Ready()), (0, Pause())), 0, 119_000).clocks == (27_000, None)
+
+
+def test_a_leader_who_leaves_forfeits_though_the_other_never_pressed_ready():
+    assert ending(at(2, racing(), (0, Leave("a")))) == (30_002, "forfeit", 1)
+
+
+def test_a_return_in_the_last_second_gives_the_one_who_stayed_a_full_allowance():
+    table = at(29_002, at(2, racing(), (0, Leave("a"))), (0, Join("c", "", 1)))
+    assert view(table, 1, 29_002).clocks == (1000, None)
+    assert view(at(29_500, table, (0, Ready())), 1, 29_500).clocks == (None, 30_000)
+
+
+def test_a_reload_winds_no_clock_back():
+    table = at(29_001, at(2, met(terms=PARTY), (0, Ready())), (1, Leave("b")), (1, Join("c", "", 2)))
+    assert ending(table) == (30_001, "forfeit", 0)
+
+
+def test_someone_who_comes_late_to_a_match_must_be_ready_first():
+    table = at(1, new_table(Mode.ONLINE, OPENING, terms=PARTY), (0, Tick()), (0, Join("a", "", 1)))
+    assert ending(table) == (30_001, "forfeit", 0)
+    assert view(at(29_001, table, (1, Join("b", "", 2)), (1, Ready())), 0, 29_001).clocks == (30_000, None)
 
 
 def test_a_fault_in_play_pauses_and_costs_nobody_anything():
     table = at(90_000, racing(), (0, Tick(up_since=80_000)))
     assert (table.paused_by, table.clock) == (PausedBy(None, "restart"), 0)
-    for first in (Tick(), Join("c", "", 1)):
-        assert view(at(99_000, deserted(racing()), (0, first)), 0, 100_000).clocks == (29_000, 29_000)
+    for first, clocks in ((Tick(), (29_000, 29_000)), (Join("c", "", 1), (None, 29_000))):
+        assert view(at(99_000, deserted(racing()), (0, first)), 0, 100_000).clocks == clocks
 
 
 def test_in_play_one_clock_runs_from_the_last_move_and_not_in_a_pause():

@@ -1,12 +1,13 @@
 """A primary and its replica behind one address, and workers whose clocks are wrong."""
 
+import re
 import signal
 import subprocess
 import time
 
 import pytest
 
-from tests.clients import Game, make_moves
+from tests.clients import Game, Person, make_moves, sql
 from tests.harness.link import PoorLink
 from tests.harness.servers import Redis, Site, wait_for
 from tests.harness.tools import need
@@ -67,3 +68,25 @@ def test_a_rounds_time_is_true_whatever_the_workers_clocks_say(keep, postgres, t
     file.write_text("+200")
     make_moves(game.sockets)
     assert 0 < game.sockets[0].state["time_ms"] < (time.monotonic() - began - 0.6) * 1000
+
+
+@pytest.mark.parametrize("seconds", [8 * 86400, -8 * 86400])
+def test_a_server_with_the_wrong_date_deletes_nothing_and_keeps_the_others_times(keep, postgres, tmp_path, seconds):
+    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url}
+    right = keep(Site(**settings))
+    game, host = Game((right, right)), Person(right)
+    room, party = host.open_room(), host.post("/parties/").headers["Location"]
+    wrong = keep(Site(**settings, **shifted(tmp_path, seconds)[1]))
+    made_there = host.post("/rooms/", wrong).headers["Location"]
+    for site in (wrong, right):
+        assert site.run("cleanup").stdout == "Deleted 0 rooms.\n"
+    assert all(host.get(path).ok for path in (game.path, room, party, made_there))
+    for maker, taker in ((right, wrong), (wrong, right)):
+        link = re.search(r"/move/\w+", host.post(f"{room}handover/", maker).text)[0]
+        assert "Move my seat here" in Person(taker).get(link).text
+    friend, waiting = Person(right).sit(room), host.connect("/friends/", wrong)
+    assert (waiting.receive()["rooms"], friend.state["seat"]) == ([room], 1)
+    member = Person(wrong)
+    member.post(f"{party}join/", name="Ann")
+    assert member.post(f"{party}start/").status_code == 403
+    assert sql(right, "SELECT count(*) FROM games_worker WHERE abs(extract(epoch FROM now() - seen_at)) < 60") == [(2,)]

@@ -66,13 +66,15 @@ def test_neither_command_can_be_got_wrong(keep):
     assert (site.folder / "notes").read_text() == "not to be lost"
 
 
-def test_postgres_is_backed_up_and_restored(keep, postgres):
-    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=keep(Redis()).url))
+def test_postgres_is_restored_from_a_dump_that_was_made_before_an_upgrade(keep, postgres, released):
+    site = keep(Site(program=released, DATABASE_URL=postgres.new_database(), REDIS_URL=keep(Redis()).url))
     game = Game((site, site))
     before = cards_of(game.sockets[0].state)
     site.stop()
     must(follow(site, "Back up PostgreSQL", PATH=[str(postgres.programs)]))
+    site.program = SPEEDSITE
     site.start()
+    sql(site, "CREATE TABLE of_a_later_release (room varchar REFERENCES games_room)")
     later = Person(site).open_room()
     site.stop()
     must(follow(site, "Restore PostgreSQL", PATH=[str(postgres.programs)]))

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing, suppress
+from itertools import count
 
 import pytest
 import requests
@@ -23,6 +24,7 @@ from tests.clients import Game, Person, make_moves, sql
 from tests.harness.servers import Site, wait_for
 
 POST = b"POST /rooms/ HTTP/1.1\r\nHost: x\r\nContent-Type: application/x-www-form-urlencoded\r\n"
+OTHER_CHARSETS = [b"charset=punycode", b"charset=hex", b"charset=utf-8; charset=utf-16", b"charset*=x''hex", b"a*=x''b"]
 
 
 def opened(site, data=b""):
@@ -55,11 +57,14 @@ def handshake(site):
         (POST + b"Transfer-Encoding: chunked\r\n\r\n" + b"1\r\n&\r\n" * 100_000, 413),
         (POST + b"Transfer-Encoding: chunked\r\n\r\n1\r\n&\r\n0\r\n\r\n", 403),
         (POST + b"Content-Length: %d\r\n\r\n" % BODY_BYTES + b"&" * BODY_BYTES, 403),
+        *((POST[:-2] + b"; %s\r\nContent-Length: 1\r\n\r\na" % each, 415) for each in OTHER_CHARSETS),
+        (POST[:-2] + b'; Charset="UTF-8"\r\nContent-Length: 1\r\n\r\na', 403),
+        (b"GET /?a=b HTTP/1.1\r\nHost: x\r\nContent-Type: text/plain; charset=hex\r\n\r\n", 415),
         (b"GET / HTTP/1.1\r\nHost: x\r\nDaphne-Root-Path: \xff\r\n\r\n", 200),
         (b"GET /r/aaaaaaaaaaaaaaaa/share/ HTTP/1.1\r\nHost: " + b"x" * 5000 + b"\r\n\r\n", 400),
         (b"GET / HTTP/1.1\r\nHost: a'; script-src *\r\n\r\n", 400),
     ],
-    ids=range(10),
+    ids=count(),
 )
 def test_a_request_is_bounded(site, request_, answer):
     assert status(site, request_) == answer
@@ -129,6 +134,16 @@ def test_no_address_gives_500(sites):
     for path in (place.format(odd) for place in PLACES for odd in ODD):
         assert operator.get(path).status_code < 500, path
         assert operator.post(path, level="\0", language="\0", next="\0").status_code < 500, path
+
+
+def test_an_exception_in_one_of_twisteds_callbacks_reaches_the_log(copy):
+    protocol = copy / "speedsite/server/game_protocol.py"
+    protocol.write_text(protocol.read_text() + "\nGameProtocol.onMessage = lambda *_: 1 / 0\n")
+    with Site(program=str(copy / "run")) as site:
+        path = Person(site).open_room()
+        Person(site).sit(path).send("ping")
+        wait_for(lambda: "ZeroDivisionError" in site.log, "the log")
+        assert ("Traceback" in site.log, path.split("/")[2] in site.log) == (True, False)
 
 
 def test_no_code_or_token_reaches_the_log(keep):

@@ -10,7 +10,7 @@ from games.engine.commands import Play
 from games.engine.lifecycle import apply, deserted
 from games.engine.table import Phase
 from games.models import Replay, StoredTable
-from games.ordering import forget
+from games.ordering import forget, redis_keys, redis_line
 from games.ordering.base import Gone, Unavailable
 from games.ordering.database import in_database
 from games.ordering.embedded import DatabaseOrdering, SqliteOrdering
@@ -111,6 +111,34 @@ async def test_a_table_of_a_later_release_is_left_alone(pair, code):
     await in_database(StoredTable.objects.update, state='{"format": 99}')
     with pytest.raises(Unavailable, match="format 99"):
         await pair[0].load(code)
+
+
+@only_redis
+@pytest.mark.parametrize("field", ["state", "round:7"])
+async def test_a_checkpoint_leaves_a_later_releases_table_for_a_worker_that_can_read_it(pair, code, settings, field):
+    seq, _ = await pair[0].load(code)
+    await pair[0].commit(code, seq, MOVED, WON)
+    with redis_keys.client(settings.REDIS_URL) as client:
+        client.hset(redis_keys.key_of(code), field, '{"format": 99}')
+        before = client.hgetall(redis_keys.key_of(code))
+        await in_the_database(pair[1], code)
+        assert client.hgetall(redis_keys.key_of(code)) == before
+        assert (client.zcard("speed:dirty"), client.ttl(redis_keys.key_of(code))) == (1, -1)
+
+
+@only_redis
+async def test_a_read_only_redis_is_left_for_a_new_connection_however_it_says_so(pair, code, redis, monkeypatch):
+    as_redis_6_says_it = (
+        "return redis.error_reply('ERR Error running script (call to f_1): -READONLY You cannot write')"
+    )
+    monkeypatch.setattr(redis_line, "_SHAS", redis_line._SHAS | {"6.2": redis.client().script_load(as_redis_6_says_it)})
+    await pair[0].load(code)
+    with redis.client() as client:
+        before = {each["id"] for each in client.client_list() if each["db"] == "1"}
+        with pytest.raises(Unavailable, match="READONLY"):
+            await pair[0]._line.run("6.2", None)
+        await pair[0].load(code)
+        assert {each["id"] for each in client.client_list() if each["db"] == "1"} - before
 
 
 @only_redis

@@ -1,20 +1,16 @@
 """Whole parties, played by programs against real processes."""
 
 import re
-import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from websockets.exceptions import WebSocketException
 
 from games.cleanup import clean_up
 from games.models import Member, Party
 from games.parties import members
-from tests.clients import Person, next_move, sql
+from tests.clients import Person, sql
 from tests.harness.servers import Redis, Site, wait_for
 
 
@@ -27,42 +23,9 @@ def gather(sites, count):
     return host, path, people
 
 
-def play_party(person, path, stop, pause=0.0):
-    """Follows the party's socket from match to match, through any fault."""
-    while not stop.is_set():
-        with suppress(OSError, WebSocketException):
-            party = person.connect(path, open_timeout=5)
-            with party.ws:
-                while not (news := party.receive(30))["finished"]:
-                    if news["match"]:
-                        play_match(person.sit(news["match"]), stop, pause)
-                return
-        stop.wait(0.3)
-
-
-def play_match(socket, stop, pause):
-    with socket.ws:
-        while socket.state["phase"] != "finished" and not stop.is_set():
-            if socket.state["phase"] in ("waiting", "paused") and not socket.me["ready"]:
-                socket.ask("ready")
-            elif command := next_move(socket.state):
-                socket.ask(command)
-                stop.wait(pause)
-            else:
-                socket.receive()
-
-
 def champion(person, path):
     found = re.search(r"data-champion>(.*?)<", person.get(path).text)
     return found and found[1]
-
-
-@pytest.fixture
-def playing():
-    stop = threading.Event()
-    with ThreadPoolExecutor(64) as pool:
-        yield lambda people, path, pause=0.0: [pool.submit(play_party, each, path, stop, pause) for each in people]
-        stop.set()
 
 
 @pytest.mark.slow
@@ -84,8 +47,9 @@ def test_sixty_four_play_through_kills_of_workers(keep, postgres, playing):
     beaten = {pair[1 - winner] for _, *pair, winner, _ in matches}
     [(name,)] = sql(sites[0], "SELECT name FROM games_member WHERE NOT id = ANY(?)", list(beaten))
     assert champion(host, path) == name.replace("<i>", "&lt;i&gt;")
+    wait_for(lambda: sql(sites[0], "SELECT count(*) FROM games_replay")[0][0] >= len(matches), "the last replays")
     winners = dict(sql(sites[0], "SELECT id, winner FROM games_replay"))
-    assert all(winners.get(replay, winner) in (winner, None) for *_, winner, replay in matches)
+    assert [winners[replay] for *_, replay in matches] == [winner for *_, winner, _ in matches]
 
 
 @pytest.fixture(scope="module")
@@ -137,6 +101,77 @@ def test_a_party_outlives_its_whole_server(keep, playing):
         each.result(90)
     assert champion(host, path)
     assert sql(site, "SELECT DISTINCT how FROM games_result") == [("cards",)]
+
+
+def finished_party(site, playing):
+    host, path, people = gather([site], 4)
+    running = playing(people, path)
+    host.post(f"{path}start/")
+    for each in running:
+        each.result(60)
+    return host, path, people
+
+
+def places(person, path):
+    return re.findall(r'data-member="(\d+)"', person.get(path).text)
+
+
+def test_a_finished_partys_result_stands_whoever_is_removed_forgotten_or_joins(keep, playing):
+    host, path, people = finished_party(site := keep(Site(SPEED_PATIENCE_MS="5000")), playing)
+    before = places(host, path)
+    host.post(f"{path}remove/", member=before[0])
+    Person(site).post(f"{path}join/", name="After the end")
+    assert places(host, path) == before
+    for person in people:
+        person.post("/forget/")
+    assert places(host, path) == before
+    assert "/replay/" not in host.get(path).text
+
+
+def test_joining_and_forgetting_over_and_over_adds_no_rows(site):
+    host, path, _ = gather([site], 1)
+    for _ in range(5):
+        visitor = Person(site)
+        visitor.post(f"{path}join/", name="Again")
+        visitor.post("/forget/")
+    assert sql(site, "SELECT count(*) FROM games_member WHERE party_id = ?", path.split("/")[2]) == [(1,)]
+    assert len(places(host, path)) == 1
+
+
+def test_a_damaged_match_is_dealt_again_on_the_partys_terms(site):
+    host, path, people = gather([site], 4)
+    host.post(f"{path}strict/", on="0")
+    host.post(f"{path}start/")
+    match = people[0].connect(path).receive()["match"]
+    sql(site, "UPDATE games_storedtable SET state = '{', seq = seq + 1 WHERE code = ?", match.split("/")[2])
+    socket = people[0].sit(match)
+    state = socket.ask({"type": "new_deal", "round": socket.until(damaged=True)["round"]})
+    assert (state.get("strict"), state["hidden_start"]) == (None, True)
+    assert socket.ask({"type": "new_deal", "round": state["round"]})["reason"] == "not_allowed"
+
+
+def test_one_partys_fault_stops_no_other():
+    with Site() as site:
+        (host, broken, people), (_, sound, others) = gather([site], 3), gather([site], 1)
+        host.post(f"{broken}start/")
+        sql(site, "INSERT INTO games_result SELECT id, 7, 'cards', 0, '', datetime() FROM games_match WHERE room > ''")
+        listening = [person.connect(broken) for person in people] + [others[0].connect(f"{sound}?language=en")]
+        wait_for(lambda: "IndexError" in site.log, "the fault to be logged")
+        for number in range(5):
+            Person(site).post(f"{sound}join/", name=f"Newcomer {number}")
+            while f"Newcomer {number}" not in str(listening[-1].receive()):
+                pass
+
+
+@pytest.mark.parametrize("action", ["start", "strict", "remove"])
+def test_a_member_and_an_outsider_cannot_do_what_is_the_hosts(site, action):
+    host, path, people = gather([site], 3)
+    stored = "SELECT stage, strict, removed FROM games_party JOIN games_member ON party_id = code WHERE code = ?"
+    before, fields = sql(site, stored, code := path.split("/")[2]), {"on": "0", "member": places(host, path)[1]}
+    assert [each.post(f"{path}{action}/", **fields).status_code for each in (people[0], Person(site))] == [403, 403]
+    assert sql(site, stored, code) == before
+    assert host.post(f"{path}{action}/", **fields).status_code == 302
+    assert sql(site, stored, code) != before
 
 
 def test_a_name_is_text_and_has_a_stated_length(hasty):

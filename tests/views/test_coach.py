@@ -82,7 +82,7 @@ def check_lead(steps, seat, text):
     mine, theirs = oracle(steps, seat), oracle(steps, 1 - seat)
     won = steps[-1].position.cards_left(seat) == 0
     margin, *numbers = map(float, re.findall(r"\d+(?:\.\d+)?", text))
-    assert (text.startswith("Won"), margin) == (won, steps[-1].position.cards_left(1 - seat if won else seat))
+    assert (text.startswith("You won"), margin) == (won, steps[-1].position.cards_left(1 - seat if won else seat))
     if "on speed" in text:
         assert numbers == pytest.approx([mine[0] / 1000, theirs[0] / 1000], abs=0.0051)
         assert (mine[0] < theirs[0]) == won
@@ -105,7 +105,8 @@ def test_every_kind_of_sentence_is_true_in_three_thousand_rounds():
         for moment in coach.moments(steps, seat):
             (check_wait if isinstance(moment, coach.Wait) else check_chain)(steps, seat, moment)
             kinds.add(type(moment))
-        check_lead(steps, seat, advice.why(SimpleNamespace(ended="cards", winner=table.position.winner), steps, seat))
+        replay = SimpleNamespace(ended="cards", winner=table.position.winner)
+        check_lead(steps, seat, advice.why(replay, steps, seat, ("You", "Opponent"), own=True))
         kinds.add(coach.reason(steps, seat))
     assert kinds == {coach.Wait, coach.MissedChain, "speed", "missed", "chains", "covered", "cards"}
 

@@ -3,6 +3,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -48,7 +49,7 @@ def kept(code, table, **fields):
 def test_a_replay_is_shared_without_its_room_or_its_players(me):
     room = open_room("browser 0", ME)
     text = me.get(kept(room.code, RACE).get_absolute_url()).text
-    assert all(fact in text for fact in ("winner: Player 2", "0.35 s", "Lost by 2 cards"))
+    assert all(fact in text for fact in ("winner: Player 2", "0.35 s", "Player 1 lost by 2 cards"))
     assert not re.search(f"{room.code}|browser 0", text)
     Replay.objects.update(second_browser=ME)
     assert room.get_absolute_url() in me.get("/rounds/").text
@@ -72,7 +73,42 @@ def test_figures_that_an_earlier_coach_stored_are_worked_out_again(me):
 def test_the_history_and_the_replay_say_how_a_round_ended(me):
     replay = kept("room", apply(playing(START), 1, Resign(1), 900, DEALER), first_browser=ME)
     assert re.search(r"Won</b> \(resigned\)", me.get("/rounds/").text)
-    assert "Won: the opponent resigned." in me.get(replay.get_absolute_url()).text
+    assert "You won by resignation." in me.get(replay.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("winner", [0, 1])
+def test_a_shared_link_opens_on_the_sharers_side_and_tells_the_loser_whose_win_it_was(client, winner):
+    browsers = {("first_browser", "second_browser")[seat]: digest(str(seat) * 20) for seat in (0, 1)}
+    start = position(("7H -- -- -- --", "7C QD -- -- --")[:: -1 if winner else 1], "8S KD")
+    replay = kept("room", apply(playing(start), winner, Play(1, "7H", 0), 900, DEALER), **browsers)
+    client.cookies["speed_key"] = str(winner) * 20
+    page = client.get(replay.get_absolute_url()).text
+    assert "You won by 2 cards" in page
+    link = re.search(r'readonly value="http://testserver([^"]+)"', page)[1]
+    client.cookies["speed_key"] = str(1 - winner) * 20
+    for address in (link, link.replace("/?", "?") + "."):
+        page = client.get(address, follow=True)
+        assert (page.context["below"], "Opponent won by 2 cards" in page.text) == (winner, True)
+    assert "You lost by 2 cards" in client.get(replay.get_absolute_url()).text
+
+
+def test_of_two_first_rounds_that_are_read_at_the_same_moment_the_better_best_stands():
+    slow, quick = (kept(str(ms), replace(WIN, clock=ms), first_browser=ME) for ms in (5000, 1500))
+
+    def read_the_other_first(execute, statement, *rest):
+        if "INTO" in statement and "games_best" in statement and slow.coached == 0:
+            progress.read([slow])
+        return execute(statement, *rest)
+
+    with connection.execute_wrapper(read_the_other_first):
+        progress.read([quick])
+    assert (slow.coached > 0, progress.fastest_wins(ME)) == (True, {"easy": 1500})
+
+
+def test_a_replay_of_a_later_release_is_left_for_it_to_read():
+    kept("room", RACE, format=99, record="something new")
+    progress.read(list(Replay.objects.all()))
+    assert (progress.read_some(), Replay.objects.get().coached) == (0, 0)
 
 
 def test_the_computer_is_not_coached(me):

@@ -1,6 +1,7 @@
 """The server's copy of a game that is played in the page."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import pytest
@@ -8,8 +9,10 @@ import pytest
 from games.codes import digest
 from games.engine.saves import save_of
 from games.engine.table import Mode
+from games.forgetting import forget
+from games.models import Replay
 from tests.clients import Game, Person, cards_of, make_moves, sql
-from tests.harness.servers import Site
+from tests.harness.servers import Redis, Site, wait_for
 from tests.positions import LAST_TWO, playing
 
 SAVE = msgspec.to_builtins(save_of(playing(LAST_TWO, Mode.COMPUTER))) | {"level": "hard", "easiest": None}
@@ -80,7 +83,8 @@ def test_programs_still_set_the_level_by_a_post(site):
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(site, seat):
+def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(keep, seat):
+    site = keep(Site(SPEED_RATE_LIMITS="on"))
     game = Game((site, site))
     make_moves(game.sockets)
     gone, friend = game.people[seat], game.people[1 - seat]
@@ -88,12 +92,54 @@ def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(site, s
     gone.get("/rounds/")
     party = gone.post("/parties/").headers["Location"]
     gone.post(f"{party}join/", name="Forget me")
+    gone.post("/language/", language="ru")
     browser = digest(gone.http.cookies["speed_key"])
     assert gone.post("/forget/").status_code == 204
     tables = [
         name for (name,) in sql(site, "SELECT name FROM sqlite_master WHERE name LIKE 'games%' AND type = 'table'")
     ]
     everything = str([sql(site, f"SELECT * FROM {table}") for table in tables])
-    assert browser not in everything
+    assert (browser[:16] in everything, list(gone.http.cookies)) == (False, [])
     assert "Forget me" not in everything
     assert game.sockets[1 - seat].state["replay"] in friend.get("/rounds/").text
+    assert "Longest chain</a>" in friend.get("/rounds/").text
+    assert friend.sit(game.path).state["seat"] == 1 - seat
+
+
+def test_ten_thousand_rounds_are_forgotten_in_a_few_large_steps(db, django_assert_max_num_queries):
+    Replay.objects.bulk_create(Replay(id=str(n), format=2, first_browser="me") for n in range(10_000))
+    with django_assert_max_num_queries(300):
+        forget("me")
+    assert not Replay.objects.exists()
+
+
+def test_an_upload_to_an_old_slot_is_not_deleted_by_a_cleanup_that_follows_at_once(keep, postgres):
+    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=keep(Redis()).url))
+    person, idle = Person(site), "SELECT count(*) FROM games_storedtable WHERE last_active < '2021-01-01'"
+    upload(person, SAVE)
+    for _ in range(5):
+        wait_for(lambda: sql(site, "SELECT 1 FROM games_storedtable WHERE seq > 0"), "the checkpoint")
+        sql(site, "UPDATE games_storedtable SET last_active = '2020-01-01', seq = 0")
+        assert (upload(person, UNDER_WAY).status_code, sql(site, idle)) == (200, [(0,)])
+
+
+@pytest.mark.slow
+def test_uploads_and_forgetting_race_the_cleanup_without_an_error(keep, postgres):
+    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=keep(Redis()).url))
+    people = [Person(site) for _ in range(120)]
+    for person in people:
+        upload(person, FINISHED)
+        person.post(person.post("/parties/").headers["Location"] + "join/", name="Ann")
+    wait_for(lambda: not sql(site, "SELECT 1 FROM games_storedtable WHERE seq = 0"), "the checkpoints")
+    for table, column in (("storedtable", "last_active"), ("party", "last_active"), ("replay", "finished_at")):
+        sql(site, f"UPDATE games_{table} SET {column} = '2020-01-01'")
+    with ThreadPoolExecutor(7) as pool:
+        cleaning = pool.submit(site.run, "cleanup")
+        wait_for(lambda: sql(site, "SELECT 1 FROM games_party HAVING count(*) < 120"), "the cleanup to begin")
+        answers = [
+            (pool.submit(saver.post, "/forget/"), pool.submit(upload, other, UNDER_WAY))
+            for saver, other in zip(people[::2], people[1::2], strict=True)
+        ]
+    assert cleaning.result().returncode == 0, cleaning.result().stderr
+    assert {(first.result().status_code, second.result().status_code) for first, second in answers} == {(204, 200)}
+    assert {each.get("/saves/computer/").json()["record"] for each in people[1::2]} == {UNDER_WAY["record"]}

@@ -35,6 +35,7 @@ class Command(BaseCommand):
     def _serve(self, listener: socket, workers: int) -> None:
         schema.migrate()
         set_up.check_other_servers()
+        set_up.check_clock()
         if settings.REDIS_URL:
             set_up.check_redis()
         static_files.collect()

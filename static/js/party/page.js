@@ -1,6 +1,6 @@
 // A party's own page. The server renders its parts, and pushes those that change.
 
-import { all, one, write } from "../dom.js";
+import { all, one, reloadOnReturn, write } from "../dom.js";
 import { token } from "../transport/site.js";
 import { prepareLinks } from "../ui/share.js";
 import { followParty } from "./follow.js";
@@ -37,6 +37,7 @@ if (typed) main.querySelector("#name")?.setAttribute("value", typed);
 // A refused form is answered at its own address.
 history.replaceState(null, "", party);
 prepareLinks(document);
+reloadOnReturn();
 decorate();
 followParty(party, { language: document.documentElement.lang }, hear, (link) => {
   if (link === "gone") location.reload();

@@ -100,6 +100,8 @@ export function review(root, signal) {
       showLine(frames[step], marks.split(" "), piles);
     };
   }
+  // An address that is copied from the browser opens on the same side too.
+  history.replaceState(null, "", table.dataset.path);
   localTimes(root);
   prepareLinks(root);
   show(0);

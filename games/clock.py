@@ -1,0 +1,25 @@
+"""The time of day that is stored and compared. With PostgreSQL it is the database's, which all servers share."""
+
+import time
+from datetime import UTC, datetime
+
+from django.db import connection
+from django.utils import timezone
+
+_offset: float | None = None  # from this process's steady clock to the database's
+
+
+def now() -> datetime:
+    if connection.vendor != "postgresql":
+        return timezone.now()
+    return datetime.fromtimestamp(time.monotonic() + (_offset or follow_database()), UTC)
+
+
+def follow_database() -> float:
+    """A server calls this every few seconds, so that `now` never has to ask."""
+    global _offset
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT clock_timestamp()")
+            _offset = cursor.fetchone()[0].timestamp() - time.monotonic()
+    return _offset or 0
