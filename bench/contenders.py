@@ -21,7 +21,7 @@ NAMES = (LIMIT, STOCK_ALONE, STOCK, BOARDGAME, EMBEDDED, HOSTED)
 
 _OPEN_ROOMS = """
 from django.db import transaction
-from games.seating import open_room
+from games.consumers.seating import open_room
 with transaction.atomic():
     print(*(open_room().code for _ in range({})))
 """

@@ -16,12 +16,12 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path
 from django.utils.timesince import timesince
 
-from .cleanup import counted, delete_rows
 from .codes import find_code
 from .engine import stored
+from .housekeeping.cleanup import counted, delete_rows
 from .limits import SIGN_INS
 from .models import ROOM_DAYS, Connection, Fact, Party, Replay, Room, SaveSlot, Worker
-from .views.visitor import address_of
+from .pages.visitor import address_of
 
 
 class ThrottledSignIn(AdminAuthenticationForm):

@@ -6,13 +6,13 @@ from random import SystemRandom
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from . import clock
 from .engine.cards import Card, Stack, shuffle_with
 from .engine.commands import Level
 from .engine.lifecycle import Dealer
 from .engine.position import deal
 from .engine.table import Mode, Table, new_table
 from .engine.terms import PLAIN, Terms
+from .models import clock
 
 shuffle = shuffle_with(SystemRandom())
 

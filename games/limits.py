@@ -8,8 +8,7 @@ from django.conf import settings
 from django.db.models import F, Q
 from django.utils.crypto import salted_hmac
 
-from . import clock
-from .models import Quota
+from .models import Quota, clock
 
 MESSAGE_BYTES = 4096
 BODY_BYTES = 64 * 1024

@@ -1,7 +1,14 @@
 from django.urls import path, re_path
 from django.views.i18n import set_language
 
-from .views import handover, install, invitations, operations, parties, public, replays, saves, strangers, tables
+from . import legacy as strangers
+from .housekeeping import views as operations
+from .pages import install, public, tables
+from .parties import views as parties
+from .replays import views as replays
+from .rooms import handover_views as handover
+from .rooms import views as invitations
+from .solo import saves
 
 # A route that takes whatever follows is for a link that has picked up punctuation in a message.
 urlpatterns = [

@@ -10,9 +10,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
 _pages = Pages()
 
 from games.consumers.routing import sockets  # noqa: E402 (needs the apps to be loaded)
-from games.jobs import Jobs  # noqa: E402
+from games.housekeeping.jobs import Jobs  # noqa: E402
 
-from .gates import BehindProxy, SameOrigin  # noqa: E402
+from .origin_check import BehindProxy, SameOrigin  # noqa: E402
 
 _routes: dict[str, Any] = {"http": _pages, "websocket": SameOrigin(sockets)}
 

@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils import translation
 
-from games.release import release
-from games.views.public import INDEXED
+from games.pages.public import INDEXED
+from games.pages.release import release
 
 _POLICY = (
     "default-src 'self'; connect-src 'self' ws://{host} wss://{host};"  # to Safari 15, a socket is never 'self'

@@ -14,7 +14,7 @@ from django.core.wsgi import get_wsgi_application
 
 from games.codes import KEY_COOKIE
 
-from .gates import header
+from .origin_check import header
 
 GONE = "speed.gone"  # an ASGI extension, which says whether the client has hung up
 

@@ -12,10 +12,9 @@ from django.core.management import CommandError
 from django.db import connection
 from redis import RedisError
 
-from games import clock
-from games.cleanup import retire
-from games.jobs import CLEANUPS, REPORT_SECONDS
-from games.models import Fact, Worker
+from games.housekeeping.cleanup import retire
+from games.housekeeping.jobs import CLEANUPS, REPORT_SECONDS
+from games.models import Fact, Worker, clock
 from games.ordering import checkpoints, redis_keys
 
 logger = logging.getLogger(__name__)

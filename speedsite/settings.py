@@ -70,7 +70,7 @@ AUTH_PASSWORD_VALIDATORS = [
 _host = urlsplit(SPEED_PUBLIC_URL).hostname
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1", "[::1]"] if _host else ["*"]
 CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
-CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "games.pages.errors.csrf_failure"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SPEED_PUBLIC_URL.startswith("https:")
 SECURE_HSTS_SECONDS = 365 * 86400 if SESSION_COOKIE_SECURE else 0
 SECURE_REFERRER_POLICY = "same-origin"
@@ -106,7 +106,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "games.cleanup": {"level": "INFO"},
+        "games.housekeeping.cleanup": {"level": "INFO"},
         # These repeat, every second, what the health check says once.
         "channels_redis": {"level": "CRITICAL"},
         "psycopg": {"level": "ERROR"},

@@ -11,16 +11,15 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Count, QuerySet
 
-from .. import clock
 from ..deals import today
 from ..engine.position import BOTH, Seat
 from ..engine.table import Mode
 from ..limits import SOCKETS_PER_ADDRESS, WATCHERS_PER_MATCH, WATCHERS_PER_ROOM, OverLimit
-from ..models import Connection, FormerSeat, SaveSlot, StoredTable
+from ..models import Connection, FormerSeat, SaveSlot, StoredTable, clock
 from ..models import Seat as SeatRow
 from ..ordering import sql
 from ..ordering.base import Gone
-from ..seating import renew_saves, slot_in_use
+from .seating import renew_saves, slot_in_use
 
 _TABLES = """
     SELECT code, seq, strangers FROM games_storedtable LEFT JOIN games_room ON storedtable_ptr_id = code

@@ -12,7 +12,7 @@ from ..models import Worker
 from ..ordering.base import Unavailable
 from ..ordering.database import DatabaseThreads
 from .admission import Admission, Visitor, admit, see_out
-from .link import Link
+from .connection import Link
 
 _BATCH = 50
 _MOST_WAITING = 5000

@@ -6,9 +6,9 @@ from channels.sessions import CookieMiddleware
 from django.urls import re_path
 
 from ..engine.table import Mode
-from .party import PartyConsumer
+from ..parties.consumer import PartyConsumer
+from ..rooms.consumers import FriendsConsumer, StrangerConsumer
 from .table_consumer import TableConsumer
-from .waiting import FriendsConsumer, StrangerConsumer
 
 _table: Any = TableConsumer.as_asgi()
 _stranger: Any = StrangerConsumer.as_asgi()

@@ -13,9 +13,9 @@ from ..engine.commands import PlayerCommand, Refusal, Why
 from ..limits import OverLimit, address_key
 from ..ordering.base import Gone, Unavailable
 from . import messages
-from .hall import current_hall
-from .link import EXTENSION, Link
+from .connection import EXTENSION, Link
 from .messages import Close, Ping, React
+from .open_tables import current_hall
 from .throttle import Throttle
 
 

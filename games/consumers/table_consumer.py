@@ -10,11 +10,11 @@ from ..engine.view import view
 from ..limits import REACTION_BURST, REACTIONS_PER_SECOND
 from ..ordering.base import FateUnknown, Gone, Unavailable
 from ..ordering.replays import replay_id
-from ..seating import terms_of
 from . import messages
 from .admission import Admission, Visitor
-from .live_table import LiveTable
 from .messages import Close, Ping, React
+from .open_table import LiveTable
+from .seating import terms_of
 from .socket import SiteSocket
 from .throttle import Throttle
 

@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-from games import clock
+from games.models import clock
 
 # Only a default in Python changes, so no table has to be rebuilt or locked.
 ONE_CLOCK: list[migrations.operations.base.Operation] = [

@@ -6,10 +6,9 @@ from typing import Any
 import msgspec
 from django.db import connection, transaction
 
-from .. import clock
 from ..codes import digest, new_code
 from ..engine import stored
-from ..models import Fact, StoredTable
+from ..models import Fact, StoredTable, clock
 from . import replays, sql
 from .base import Gone
 

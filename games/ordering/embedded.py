@@ -9,10 +9,9 @@ from contextlib import closing, suppress
 
 from django.db import Error, connection, transaction
 
-from .. import clock
 from ..engine import stored
 from ..engine.table import Table
-from ..models import StoredTable
+from ..models import StoredTable, clock
 from . import replays
 from .base import FateUnknown, Gone, Ordering, Snapshot, Unavailable, ends_round, read
 from .database import TooSlow, in_database

@@ -14,8 +14,8 @@ from . import checkpoints, redis_keys
 from .announcements import News
 from .base import LEASE_MS, FateUnknown, Ordering, Snapshot, Unavailable, ends_round, read
 from .database import in_database
+from .redis_connection import RedisLine
 from .redis_keys import key_of
-from .redis_line import RedisLine
 
 logger = logging.getLogger(__name__)
 

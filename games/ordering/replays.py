@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 from django.db import connection
 
-from .. import clock
 from ..codes import as_code
 from ..engine.stored import FORMAT
 from ..engine.table import Mode, Table
+from ..models import clock
 
 INSERT = """
     INSERT INTO games_replay (

@@ -6,9 +6,8 @@ from contextlib import contextmanager, suppress
 from django.db import transaction
 from django.db.models import Q
 
-from .. import clock
 from ..codes import new_code
-from ..models import Member, Party
+from ..models import Member, Party, clock
 from ..ordering.base import Gone
 from . import names
 

@@ -8,10 +8,10 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
-from .. import release
 from ..engine.cards import RANKS
 from ..engine.numbers import NUMBERS
-from ..faces import face
+from ..pages import release
+from ..pages.faces import face
 from ..replays.wording import seconds
 
 register = template.Library()

@@ -11,7 +11,7 @@ from daphne.server import Server  # isort: skip (installs the reactor)
 from twisted.internet import defer, reactor
 from twisted.logger import STDLibLogObserver, globalLogPublisher
 
-from games.consumers.link import EXTENSION, Link
+from games.consumers.connection import EXTENSION, Link
 from games.limits import MESSAGE_BYTES
 
 from ..pages import GONE

@@ -4,7 +4,7 @@ import time
 
 from daphne.ws_protocol import WebSocketProtocol
 
-from games.consumers.link import Link
+from games.consumers.connection import Link
 from games.consumers.messages import Close
 from games.consumers.throttle import Throttle
 from games.limits import MESSAGE_BYTES

@@ -166,7 +166,7 @@ def test_make_dev_serves_sockets_and_picks_up_edits(copy):
             ("games/templates/games/parts/brand.html", "Speed", "/"),
             ("static/js/dom.js", "The page", "/static/js/dom.js"),
             ("static/css/site.css", "Colours", "/static/css/site.css"),
-            ("games/views/public.py", "User-agent", "/robots.txt"),
+            ("games/pages/public.py", "User-agent", "/robots.txt"),
         ):
             (copy / file).write_text((copy / file).read_text().replace(old, "EDITED"))
             # Until its first look at the files, the reloader takes any change for how they always were.

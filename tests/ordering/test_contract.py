@@ -5,18 +5,19 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
+from games.consumers.seating import open_room
 from games.engine import stored
 from games.engine.commands import Play
 from games.engine.lifecycle import apply, deserted
 from games.engine.table import Phase
 from games.models import Replay, StoredTable
-from games.ordering import forget, redis_keys, redis_line
+from games.ordering import forget, redis_keys
+from games.ordering import redis_connection as redis_line
 from games.ordering.base import Gone, Unavailable
 from games.ordering.database import in_database
 from games.ordering.embedded import DatabaseOrdering, SqliteOrdering
 from games.ordering.hosted import RedisOrdering
 from games.ordering.replays import replay_id
-from games.seating import open_room
 from tests.positions import DEALER, LAST_TWO, playing
 
 pytestmark = pytest.mark.django_db(transaction=True)

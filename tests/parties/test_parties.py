@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.cleanup import clean_up
+from games.housekeeping.cleanup import clean_up
 from games.models import Member, Party
 from games.parties import members
 from tests.clients import Person, sql

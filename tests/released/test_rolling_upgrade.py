@@ -48,7 +48,8 @@ def test_under_play_no_move_and_no_replay_is_lost(keep, postgres, released):
     with redis.client() as client:
         wait_for(lambda: not client.zcard("speed:dirty"), "the checkpoints")
         for path, pair in rooms.items():
-            assert check(pair, records_of(sites[0], client, code := path.split("/")[2], pair)) > 40
+            code = path.split("/")[2]
+            assert check(pair, records_of(sites[0], client, code, pair)) > 40
             [(seq,)] = sql(sites[0], "SELECT seq FROM games_storedtable WHERE code = ?", code)
             assert seq >= max(state["seq"] for racer in pair for state in racer.states)
     replays = {state["replay"].split("/")[2] for racer in racers for state in racer.states if "replay" in state}

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.cleanup import clean_up, counted
+from games.housekeeping.cleanup import clean_up, counted
 from games.models import ROOM_DAYS
 from speedsite import schema
 

@@ -1,0 +1,56 @@
+"""One file for each subject. Every name is imported from here."""
+
+from ..codes import new_code
+from ..engine.table import Mode
+from .lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
+from .parties import Match, Member, Party, PartyQuerySet, Result
+from .replays import Best, DailyFinish, Replay, ReplayQuerySet
+from .searches import Seeker
+from .site import Asset, Fact, Quota
+from .tables import (
+    FormerSeat,
+    Handover,
+    Room,
+    RoomQuerySet,
+    SaveSlot,
+    SaveSlotQuerySet,
+    Seat,
+    StoredTable,
+    StoredTableQuerySet,
+)
+from .workers import WORKER_SILENCE, Connection, ConnectionQuerySet, Worker, WorkerQuerySet
+
+__all__ = [
+    "REPLAY_DAYS",
+    "ROOM_DAYS",
+    "SAVE_DAYS",
+    "WORKER_SILENCE",
+    "Asset",
+    "Best",
+    "Connection",
+    "ConnectionQuerySet",
+    "DailyFinish",
+    "Fact",
+    "FormerSeat",
+    "Handover",
+    "Match",
+    "Member",
+    "Mode",
+    "Party",
+    "PartyQuerySet",
+    "Quota",
+    "Replay",
+    "ReplayQuerySet",
+    "Result",
+    "Room",
+    "RoomQuerySet",
+    "SaveSlot",
+    "SaveSlotQuerySet",
+    "Seat",
+    "Seeker",
+    "StoredTable",
+    "StoredTableQuerySet",
+    "Worker",
+    "WorkerQuerySet",
+    "new_code",
+]

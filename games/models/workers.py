@@ -1,0 +1,53 @@
+"""The server processes, and the sockets that they have open."""
+
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+
+from . import clock
+
+WORKER_SILENCE = timedelta(seconds=30)
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def live(self) -> Self:
+        now = clock.now()
+        # A report from far ahead was made under a wrong clock.
+        return self.filter(seen_at__range=(now - WORKER_SILENCE, now + timedelta(minutes=10)))
+
+
+class Worker(models.Model):
+    """A server process, which reports here every few seconds."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    seen_at = models.DateTimeField(default=clock.now)
+    counters = models.JSONField(default=dict)
+    alone_at = models.CharField(
+        max_length=64, blank=True, db_default="", help_text="Without Redis: its machine and folder."
+    )
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class ConnectionQuerySet(models.QuerySet["Connection"]):
+    def live(self) -> Self:
+        return self.filter(worker__in=Worker.objects.live())
+
+
+class Connection(models.Model):
+    """An open socket, for the cleanup, the admin panel and the limits. Play does not depend on it."""
+
+    id = models.CharField(primary_key=True, max_length=64)
+    worker = models.ForeignKey(Worker, models.CASCADE)
+    table = models.ForeignKey("StoredTable", models.CASCADE, related_name="connections")
+    seat = models.PositiveSmallIntegerField(null=True)
+    address = models.CharField(max_length=32, db_index=True)
+
+    objects = ConnectionQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.id

@@ -1,0 +1,1 @@
+"""Rooms for two: invitations, friends, strangers, and moving a seat."""

@@ -1,0 +1,53 @@
+"""Moving a seat to another browser, by a link that works once."""
+
+from datetime import timedelta
+
+from django.db import transaction
+
+from ..codes import digest, find_code, new_code
+from ..consumers.seating import remember
+from ..models import Handover, Seat, StoredTable, clock
+
+MINUTES = 10
+
+
+class AlreadySeated(Exception):
+    """The browser holds the room's other seat."""
+
+
+@transaction.atomic
+def offer(code: str, browser: str) -> str | None:
+    """A new token, which ends any earlier one. None if the browser has no seat in the room."""
+    StoredTable.objects.lock([code])
+    seat = Seat.objects.filter(room=code, browser=browser).first()
+    if seat is None:
+        return None
+    token = new_code()
+    fields = {"token": digest(token), "expires_at": clock.now() + timedelta(minutes=MINUTES), "used": False}
+    Handover.objects.update_or_create(seat=seat, defaults=fields)
+    return token
+
+
+def find(token: str) -> Handover | None:
+    """A used one is found too, since whoever used it may open it again."""
+    live = Handover.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=clock.now())
+    return live.select_related("seat").first()
+
+
+@transaction.atomic
+def accept(handover: Handover, browser: str) -> bool:
+    """Whether the browser now has the seat."""
+    StoredTable.objects.lock([handover.seat.room_id])
+    seats = Seat.objects.filter(room=handover.seat.room_id)
+    seat = seats.filter(id=handover.seat_id).first()
+    if seat is None or seat.browser == browser:
+        return seat is not None
+    unused = Handover.objects.filter(token=handover.token, used=False)
+    if not unused.exists():
+        return False
+    if seats.filter(browser=browser).exists():
+        raise AlreadySeated
+    unused.update(used=True)
+    remember(seat, moved=True)
+    seats.filter(id=seat.id).update(browser=browser)
+    return True

@@ -1,0 +1,38 @@
+"""Continuing on another device."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from ..codes import find_code
+from ..pages.errors import explain
+from ..pages.visitor import browser_of, with_key
+from ..templatetags.speed import absolute
+from . import handover
+
+
+@require_POST
+def offer(request: HttpRequest, code: str) -> HttpResponse:
+    token = handover.offer(find_code(code) or "", browser_of(request))
+    if token is None:
+        return explain(request, 403, _("You have no seat here"), _("Only a player can move their own seat."))
+    link = absolute(reverse("handover", args=[token]), request)
+    return render(request, "games/sheets/handover.html", {"link": link, "minutes": handover.MINUTES})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def accept(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening the link only asks, since a messenger opens it too."""
+    found, browser = handover.find(token), browser_of(request)
+    if found and request.method != "POST" and not found.used:
+        return with_key(request, render(request, "games/handover.html"))
+    try:
+        if found and (found.seat.browser == browser or (not found.used and handover.accept(found, browser))):
+            return with_key(request, redirect("room", found.seat.room_id))
+    except handover.AlreadySeated:
+        text = _("This browser holds the other seat in that room. Open the link in a different one.")
+        return explain(request, 409, _("You are already at that table"), text)
+    text = _("It works once, and only for a few minutes. Make a new one on the device that has the seat.")
+    return explain(request, 404, _("This link no longer works"), text)

@@ -1,1 +1,0 @@
-"""Pages, and the fragments that HTMX puts into them."""

@@ -1,0 +1,120 @@
+from datetime import timedelta
+
+import pytest
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from games.consumers.admission import see_out
+from games.consumers.seating import open_room, save_slot
+from games.engine.table import Mode
+from games.housekeeping import cleanup
+from games.housekeeping.cleanup import clean_up
+from games.models import Replay, Room, SaveSlot, Seat, StoredTable, Worker
+from tests.clients import Game, Person, admitted, sql
+from tests.harness.servers import Site, wait_for
+from tests.hosting.test_failover import shifted
+
+MINUTE = timedelta(minutes=1)
+
+
+def idle(table, age, **fields):
+    StoredTable.objects.filter(code=table.code).update(last_active=timezone.now() - age, **fields)
+    return table
+
+
+def test_rooms_go_after_seven_days_with_their_seats_in_batches(db, monkeypatch):
+    monkeypatch.setattr(cleanup, "BATCH", 2)
+    kept = idle(open_room("a"), timedelta(days=7) - MINUTE)
+    for _ in range(5):
+        idle(open_room("a", "b"), timedelta(days=7) + MINUTE)
+    assert clean_up(dry_run=True)["room"] == clean_up()["room"] == 5
+    assert (Room.objects.get(), Seat.objects.count(), StoredTable.objects.count()) == (kept, 1, 1)
+
+
+@pytest.mark.parametrize(("played", "day", "days"), [(True, "", 400), (False, "", 1), (True, "2030-01-01", 1)])
+def test_save_slots_last_as_long_as_the_cookie_if_they_were_played(db, played, day, days):
+    kept = idle(save_slot("a", "", Mode.COMPUTER, day), timedelta(days=days) - MINUTE, played=played)
+    idle(save_slot("b", "", Mode.COMPUTER, day), timedelta(days=days) + MINUTE, played=played)
+    clean_up()
+    assert SaveSlot.objects.get() == kept
+
+
+def test_yesterdays_daily_deal_is_kept_while_it_can_be_finished(db):
+    yesterday = (timezone.now() - timedelta(days=1)).date().isoformat()
+    idle(save_slot("a", "", Mode.COMPUTER, yesterday), timedelta(hours=47), played=True)
+    assert clean_up()["save slot"] == 0
+
+
+def test_after_a_leap_of_the_date_the_first_cleanup_waits_and_says_why(keep):
+    site = keep(Site())
+    game = Game((site, site))
+    site.kill()
+    site.env |= shifted(site.folder, 8 * 86400)[1]
+    site.start()
+    assert "set the date" in site.log
+    assert game.rejoin(0).state["phase"] == "paused"
+
+
+def test_a_visit_renews_both_saves(db):
+    other = idle(save_slot("a", "", Mode.LOCAL), timedelta(days=401), played=True)
+    admitted(1, "a", Mode.COMPUTER)
+    see_out(["worker.1"], ["a"])
+    clean_up()
+    assert other in SaveSlot.objects.all()
+
+
+def test_replays_go_after_ninety_days(db):
+    for name, age in (("kept", timedelta(days=90) - MINUTE), ("gone", timedelta(days=90) + MINUTE)):
+        Replay.objects.create(id=name, format=1, finished_at=timezone.now() - age)
+    clean_up()
+    assert Replay.objects.get().id == "kept"
+
+
+def test_activity_is_a_players_connection_and_not_a_get_or_a_watcher(db, client):
+    room = idle(open_room("a", "b"), timedelta(days=8))
+    client.get(room.get_absolute_url())
+    admitted(1, "watcher", Mode.ONLINE, room.code)
+    assert clean_up(dry_run=True)["room"] == 0
+    Worker.objects.update(seen_at=timezone.now() - MINUTE)
+    assert clean_up(dry_run=True)["room"] == 1
+    admitted(2, "a", Mode.ONLINE, room.code)
+    see_out(["worker.2"], ["a"])
+    assert clean_up()["room"] == 0
+
+
+@pytest.mark.parametrize(("number", "browser"), [(0, "b"), (1, "a"), (2, "b")])
+def test_the_database_allows_one_holder_for_each_of_two_seats(db, number, browser):
+    room = open_room("a")
+    with pytest.raises(IntegrityError), transaction.atomic():
+        room.seats.create(number=number, browser=browser)
+
+
+def test_the_command_spares_a_room_in_use_and_clears_redis(keep, postgres, redis):
+    url = redis.url.removesuffix("0") + "5"
+    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=url))
+    busy, left = Game((site, site)), Game((site, site))
+    for socket in left:
+        socket.close()
+    wait_for(lambda: sql(site, "SELECT count(*) FROM games_connection") == [(2,)], "the players to leave")
+    assert site.run("cleanup").stdout == "Deleted 0 rooms.\n"
+    assert site.run("cleanup", "--older-than", "0.0000001", "--dry-run").stdout == "Would delete 1 room.\n"
+    assert site.run("cleanup", "--older-than", "0").stdout == "Deleted 1 room.\n"
+    assert "--older-than" in site.run("cleanup", "--older-than", "nan").stderr
+    with redis.client().from_url(url) as client:
+        assert client.keys("speed:{*") == [f"speed:{{{busy.code}}}".encode()]
+    assert [Person(site).get(game.path).status_code for game in (busy, left)] == [200, 404]
+
+
+def test_serve_cleans_up_by_itself_once_an_hour(keep):
+    site = keep(Site())
+    wait_for(lambda: sql(site, "SELECT 1 FROM games_quota WHERE name = 'cleanup ' AND used = 1"), "the first cleanup")
+    Person(site).open_room()
+    site.stop()
+    sql(site, "UPDATE games_storedtable SET last_active = '2020-01-01 00:00:00'")
+    site.start()
+    Person(site).sit("/local/")
+    assert sql(site, "SELECT count(*) FROM games_room") == [(1,)]
+    site.stop()
+    sql(site, "UPDATE games_quota SET resets_at = '2020-01-01 00:00:00'")
+    site.start()
+    wait_for(lambda: sql(site, "SELECT count(*) FROM games_room") == [(0,)], "the next cleanup")

@@ -1,0 +1,182 @@
+import json
+import re
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+from msgspec.structs import replace
+
+from games.codes import digest
+from games.consumers.seating import open_room
+from games.deals import dealer_for, fresh_table, today
+from games.engine import stored
+from games.engine.commands import Level, Play, Resign
+from games.engine.lifecycle import apply
+from games.engine.table import Mode, Opponent, Phase
+from games.housekeeping.cleanup import clean_up
+from games.models import DailyFinish, Replay, SaveSlot
+from games.ordering import replays
+from games.replays import history, progress
+from tests.positions import DEALER, playing, position
+
+pytestmark = pytest.mark.django_db
+
+KEY = "k" * 20
+ME = digest(KEY)
+START = position(("7H 6C 5D 9H --", "7C QD -- -- --"), "8S KD")
+RACE = playing(START)
+for at, seat, card, pile in ((300, 1, "7C", 0), (800, 0, "6C", 0), (1000, 0, "5D", 0), (2000, 1, "QD", 1)):
+    RACE = apply(RACE, seat, Play(1, card, pile), at, DEALER)
+WIN = apply(
+    playing(position(("7H -- -- -- --", "7C QD -- -- --"), "8S KD"), Mode.COMPUTER), 0, Play(1, "7H", 0), 1400, DEALER
+)
+
+
+@pytest.fixture
+def me(client):
+    client.cookies["speed_key"] = KEY
+    return client
+
+
+def kept(code, table, **fields):
+    replays.keep([replays.row(code, table)])
+    found = Replay.objects.filter(id=replays.replay_id(code, table))
+    found.update(**fields)
+    return found.get()
+
+
+def test_a_replay_is_shared_without_its_room_or_its_players(me):
+    room = open_room("browser 0", ME)
+    text = me.get(kept(room.code, RACE).get_absolute_url()).text
+    assert all(fact in text for fact in ("winner: Player 2", "0.35 s", "Player 1 lost by 2 cards"))
+    assert not re.search(f"{room.code}|browser 0", text)
+    Replay.objects.update(second_browser=ME)
+    assert room.get_absolute_url() in me.get("/rounds/").text
+    assert me.get("/replay/aaaaaaaaaaaaaaaa/").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "link", ["/replay/{id}.", "/replay/{id}/).", "/replay/{ID}/", "/replay/{id}", "/daily/.", "/ru/,"]
+)
+def test_a_mangled_link_still_opens(client, link):
+    replay = kept("room", RACE)
+    assert client.get(link.format(id=replay.id, ID=replay.id.upper()), follow=True).status_code == 200
+
+
+def test_figures_that_an_earlier_coach_stored_are_worked_out_again(me):
+    kept("room", RACE, first_browser=ME, figures=[[True, 1, 1, 99, 99]] * 2, ended="", winner=None, time_ms=0)
+    [played], _ = history.rounds_of(ME)
+    assert (played.won, played.reaction_ms, played.replay.time_ms) == (False, 350, 2000)
+
+
+def test_the_history_and_the_replay_say_how_a_round_ended(me):
+    replay = kept("room", apply(playing(START), 1, Resign(1), 900, DEALER), first_browser=ME)
+    assert re.search(r"Won</b> \(resigned\)", me.get("/rounds/").text)
+    assert "You won by resignation." in me.get(replay.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("winner", [0, 1])
+def test_a_shared_link_opens_on_the_sharers_side_and_tells_the_loser_whose_win_it_was(client, winner):
+    browsers = {("first_browser", "second_browser")[seat]: digest(str(seat) * 20) for seat in (0, 1)}
+    start = position(("7H -- -- -- --", "7C QD -- -- --")[:: -1 if winner else 1], "8S KD")
+    replay = kept("room", apply(playing(start), winner, Play(1, "7H", 0), 900, DEALER), **browsers)
+    client.cookies["speed_key"] = str(winner) * 20
+    page = client.get(replay.get_absolute_url()).text
+    assert "You won by 2 cards" in page
+    link = re.search(r'readonly value="http://testserver([^"]+)"', page)[1]
+    client.cookies["speed_key"] = str(1 - winner) * 20
+    for address in (link, link.replace("/?", "?") + "."):
+        page = client.get(address, follow=True)
+        assert (page.context["below"], "Opponent won by 2 cards" in page.text) == (winner, True)
+    assert "You lost by 2 cards" in client.get(replay.get_absolute_url()).text
+
+
+def test_of_two_first_rounds_that_are_read_at_the_same_moment_the_better_best_stands():
+    slow, quick = (kept(str(ms), replace(WIN, clock=ms), first_browser=ME) for ms in (5000, 1500))
+
+    def read_the_other_first(execute, statement, *rest):
+        if "INTO" in statement and "games_best" in statement and slow.coached == 0:
+            progress.read([slow])
+        return execute(statement, *rest)
+
+    with connection.execute_wrapper(read_the_other_first):
+        progress.read([quick])
+    assert (slow.coached > 0, progress.fastest_wins(ME)) == (True, {"easy": 1500})
+
+
+def test_a_replay_of_a_later_release_is_left_for_it_to_read():
+    kept("room", RACE, format=99, record="something new")
+    progress.read(list(Replay.objects.all()))
+    assert (progress.read_some(), Replay.objects.get().coached) == (0, 0)
+
+
+def test_the_computer_is_not_coached(me):
+    assert "Computer: what cost most" not in me.get(kept("slot", WIN).get_absolute_url()).text
+
+
+def test_bests_are_for_each_level_from_whole_unpaused_rounds_and_outlive_their_replays(me):
+    long_ago = {"first_browser": ME, "finished_at": timezone.now() - timedelta(days=91)}
+    kept("a", WIN, **long_ago)
+    kept("b", replace(WIN, easiest=Opponent(Level.HARD), clock=1500), **long_ago)
+    kept("c", replace(WIN, level=Level.HARD, clock=1300), **long_ago)
+    kept("d", replace(WIN, clock=100, pauses=1), **long_ago)
+    assert clean_up()["replay"] == 4
+    assert progress.fastest_wins(ME) == {"easy": 1300, "hard": 1500}
+    assert "1.3 s" in me.get("/rounds/").text
+
+
+def test_the_history_is_paged_and_a_page_reads_only_its_own_rounds(me):
+    for number in range(70):
+        kept(
+            str(number), RACE, **{("first_browser", "second_browser")[number % 2]: ME}, finished_at="2030-01-01T00:00Z"
+        )
+    seen, path = [], ""
+    for size in (30, 30, 10):
+        page = me.get(f"/rounds/{path}")
+        assert len(page.context["rounds"]) == size
+        seen += [each.replay.id for each in page.context["rounds"]]
+        assert progress.unread().count() == 70 - len(set(seen))
+        path = f"?before={page.context['older']}"
+    assert path == "?before="
+
+
+def test_a_deal_is_played_from_either_side_and_from_any_moment(client):
+    path = kept("room", RACE).get_absolute_url() + "play/"
+    whole, later = (
+        json.loads(client.get(path + query).context["challenge"]) for query in ("?from=99", "?seat=1&from=2")
+    )
+    assert (whole["record"].split()[0], whole["result"], whole["time_ms"]) == ("7H6C5D9H--", "lost", 2000)
+    assert (later["record"].split()[0], later["result"], later["time_ms"]) == ("--QD------", "won", 1200)
+
+
+def test_todays_deal_is_kept_from_whoever_has_yet_to_finish_it(me):
+    path = kept("theirs", WIN, day=today()).get_absolute_url()
+    assert not re.search(r"data-frames|data-marks|\b[A2-9TJQK][CDHS]\b|[♣♦♥♠]", me.get(path).text)
+    assert me.get(path + "play/?from=0")["Location"] == "/daily/"
+    kept("mine", WIN, day=today(), first_browser=ME)
+    assert "data-frames" in me.get(path).text
+
+
+def days_ago(days):
+    return (timezone.now() - timedelta(days=days)).date().isoformat()
+
+
+def test_a_streak_is_of_days_in_a_row(me):
+    DailyFinish.objects.bulk_create(DailyFinish(browser=ME, day=days_ago(days)) for days in (2, 3, 5))
+    assert me.get("/daily/").context["streak"] == 0
+    kept("slot", WIN, day=days_ago(1), first_browser=ME)
+    assert me.get("/daily/").context["streak"] == 3
+
+
+@pytest.mark.parametrize(("phase", "days"), [(Phase.PAUSED, 1), (Phase.FINISHED, 0), (Phase.WAITING, 0)])
+def test_a_deal_begun_before_midnight_is_finished_after_it(me, phase, days):
+    state = stored.dump(replace(fresh_table(Mode.COMPUTER, days_ago(1)), phase=phase))
+    SaveSlot.objects.create(browser=ME, mode="computer", day=days_ago(1), state=state)
+    assert f"/ws/daily/{days_ago(days)}/" in me.get("/daily/").text
+
+
+def test_the_same_play_of_a_daily_deal_meets_the_same_refill():
+    cards = START.decks[0] + START.centre[0]
+    assert dealer_for("2030-01-01").shuffle(cards) == dealer_for("2030-01-01").shuffle(cards) != cards
+    assert dealer_for("2030-01-01").shuffle(cards) != dealer_for("2030-01-02").shuffle(cards)
