@@ -121,3 +121,18 @@ async def return_after_restart(contender: Contender, sockets: int) -> tuple[floa
     for wire in wires:
         wire.transport.close()
     return took, lost
+
+
+async def cost_of_waiting(contender: Contender, sockets: int, seconds: float) -> dict[str, float]:
+    """The share of a core for that many idle sockets at tables, and then for as many that wait for a friend."""
+    crowd = Crowd(contender)
+    await crowd.seat(contender.new_codes(sockets // 2))
+    await asyncio.sleep(seconds / 4)
+    at_tables, keys = await crowd.idle(seconds), [key for room in crowd.rooms for key in room.keys]
+    crowd.leave()
+    wires = [await heard_from(contender.ports[n % 2], "/ws/friends/", key) for n, key in enumerate(keys)]
+    await asyncio.sleep(seconds / 4)
+    waiting = await crowd.idle(seconds)
+    for wire in wires:
+        wire.transport.close()
+    return {"at_tables": at_tables, "waiting": waiting}

@@ -6,11 +6,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 
 from games.codes import new_code
-from tests.harness.servers import ROOT, Postgres, Redis, Server, Site
+from tests.harness.releases import latest_release
+from tests.harness.servers import ROOT, SPEEDSITE, Postgres, Redis, Server, Site
 
 from .players import RelayRoom, Room, SocketIoRoom
 
@@ -18,12 +21,15 @@ LIMIT, BOARDGAME = "bare relay", "boardgame.io"
 STOCK_ALONE, STOCK = "stock Channels, one process", "stock Channels"
 EMBEDDED, HOSTED = "Speed, embedded", "Speed, Redis"
 NAMES = (LIMIT, STOCK_ALONE, STOCK, BOARDGAME, EMBEDDED, HOSTED)
+RELEASED_EMBEDDED, RELEASED_HOSTED = RELEASED = "The last release, embedded", "The last release, Redis"
 
 _OPEN_ROOMS = """
 from django.db import transaction
-from games.consumers.seating import open_room
+from games.deals import fresh_table
+from games.engine import stored
+from games.models import Mode, Room
 with transaction.atomic():
-    print(*(open_room().code for _ in range({})))
+    print(*(Room.objects.create(state=stored.dump(fresh_table(Mode.ONLINE))).code for _ in range({})))
 """
 
 
@@ -77,12 +83,13 @@ def running(name: str) -> Iterator[Contender]:
     relays = sys.executable, "-m", "bench.peers.relays"
     with ExitStack() as stack:
         start = stack.enter_context
+        program = latest_release(Path(start(TemporaryDirectory()))) if name in RELEASED else SPEEDSITE
         if name == LIMIT:
             yield Contender([start(Peer(*relays, "bare"))], room=RelayRoom)
         elif name == BOARDGAME:
             yield Contender([start(Peer("node", str(ROOT / "bench/peers/boardgame.js")))], room=SocketIoRoom)
-        elif name == EMBEDDED:
-            yield Contender([start(Site())])
+        elif name in (EMBEDDED, RELEASED_EMBEDDED):
+            yield Contender([start(Site(program=program))])
         elif name in (STOCK_ALONE, STOCK):
             redis = start(Redis(fsync=None))
             peers = [start(Peer(*relays, "stock", after_port=[redis.url])) for _ in range(1 + (name == STOCK))]
@@ -90,5 +97,5 @@ def running(name: str) -> Iterator[Contender]:
         else:
             redis, postgres = start(Redis(fsync="everysec")), start(Postgres())
             database = postgres.new_database()
-            sites = [start(Site(DATABASE_URL=database, REDIS_URL=redis.url)) for _ in range(2)]
+            sites = [start(Site(program=program, DATABASE_URL=database, REDIS_URL=redis.url)) for _ in range(2)]
             yield Contender(sites, [redis, postgres])

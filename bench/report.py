@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import TypeAlias
 
-from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, STOCK
+from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, RELEASED, STOCK
 
 Turns: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]  # contender, figure, one value for each turn
 Columns: TypeAlias = Mapping[str, tuple[str, float, int]]  # figure: title, scale, decimal places
@@ -26,6 +26,10 @@ TABLES: list[Columns] = [
         "turned_away": ("Of which turned away, %", 100, 0),
         "return": ("All back after a restart, s", 1, 2),
         "refused": ("Refused or ousted", 1, 0),
+    },
+    {
+        "at_tables": ("Idle sockets at tables, % of a core", 100, 2),
+        "waiting": ("As many waiting sockets, % of a core", 100, 2),
     },
     {
         "cpu_few": ("CPU per move, µs", 1e6, 0),
@@ -51,8 +55,9 @@ RATIOS = [
     ("A whole visit, to boardgame.io's", "visit", (BOARDGAME, BOARDGAME), "visit"),
     ("A move, to boardgame.io's; on Redis, to stock Channels'", "cpu", (BOARDGAME, STOCK), "cpu"),
     ("A move, to the bare relay's", "cpu", (LIMIT, LIMIT), "cpu"),
-    ("The first page, in moves", "page", (EMBEDDED, HOSTED), "cpu"),
-    ("A connection and its close, in moves", "connection", (EMBEDDED, HOSTED), "cpu"),
+    ("A move, to the last release's", "cpu", RELEASED, "cpu"),
+    ("A whole visit, to the last release's", "visit", RELEASED, "visit"),
+    ("Waiting sockets, to idle ones at tables", "waiting", (EMBEDDED, HOSTED), "at_tables"),
     ("Moves' 99th percentile in a crowd, to quiet", "crowded", (EMBEDDED, HOSTED), "quiet"),
     ("All back after a restart, to the bare relay", "return", (LIMIT, LIMIT), "return"),
 ]

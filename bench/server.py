@@ -18,13 +18,13 @@ from games.engine.commands import Level
 from games.engine.computer import PACE_MS
 
 from . import arrivals, engine, load, report, scale
-from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, NAMES, Contender, running
+from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, NAMES, RELEASED, Contender, running
 
 Found: TypeAlias = AsyncIterator[tuple[str, dict[str, float]]]
 
 RATE = 200
 SITES = (EMBEDDED, HOSTED)
-USUAL_PARTS = ["visit", "crowd", "scale"]
+USUAL_PARTS = ["visit", "waiting", "crowd", "scale"]
 
 
 class Plan(NamedTuple):
@@ -58,7 +58,7 @@ async def arriving(name: str, contender: Contender, seconds: float) -> dict[str,
     if name in SITES:
         found["page"] = await arrivals.cost_of(contender, 100, count, lambda _: arrivals.first_page(contender))
         found["connection"] = await arrivals.connection_cost(contender, 50, count)
-    if name in (*SITES, BOARDGAME):
+    if name in (*SITES, *RELEASED, BOARDGAME):
         found["visit"] = await arrivals.cost_of(
             contender, 4, count // 10 + 1, lambda _: arrivals.whole_visit(contender)
         )
@@ -71,7 +71,7 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
         contenders = {name: stack.enter_context(running(name)) for name in names}
         codes = {name: contender.new_codes(plan.rooms) for name, contender in contenders.items()}
         crowds = {name: await warm_crowd(contenders[name], codes[name]) for name in names}
-        for name in {*SITES, BOARDGAME}.intersection(names):
+        for name in {*SITES, *RELEASED, BOARDGAME}.intersection(names):
             await arrivals.whole_visit(contenders[name])
         for _ in range(plan.slices):
             for name, crowd in crowds.items():
@@ -94,6 +94,9 @@ async def one_at_a_time(names: list[str], plan: Plan, parts: list[str]) -> Found
             with running(name) as contender:
                 took, lost = await arrivals.return_after_restart(contender, plan.rooms * 20)
             yield name, {"return": took, "refused": lost}
+        if "waiting" in parts and name in SITES:
+            with running(name) as contender:
+                yield name, await arrivals.cost_of_waiting(contender, plan.rooms * 10, plan.seconds * 2.2)
         if {"rooms", "rate"} & set(parts):
             with running(name) as contender:
                 yield name, await many_rooms(contender, plan, parts)
@@ -160,7 +163,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--brief", action="store_true", help="only show that the benchmark works")
     parser.add_argument("--turns", type=int)
-    parser.add_argument("--only", nargs="+", choices=NAMES, default=list(NAMES), metavar="CONTENDER")
+    parser.add_argument(
+        "--only", nargs="+", choices=[*NAMES, *RELEASED], default=[*NAMES, *RELEASED], metavar="CONTENDER"
+    )
     parser.add_argument("--parts", nargs="*", choices=parts, default=USUAL_PARTS, help="besides the cost of a move")
     parser.add_argument("--chart", type=Path, metavar="SVG")
     options = parser.parse_args()

@@ -1,18 +1,21 @@
 """Where tables get their cards: the operating system's randomness, or the day's deal."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
 from random import SystemRandom
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from .engine import stored
 from .engine.cards import Card, Stack, shuffle_with
 from .engine.commands import Level
 from .engine.lifecycle import Dealer
 from .engine.position import deal
-from .engine.table import Mode, Table, new_table
+from .engine.table import Mode, Phase, Table, new_table
 from .engine.terms import PLAIN, Terms
-from .models import clock
+from .models import SaveSlot, clock
 
 shuffle = shuffle_with(SystemRandom())
 
@@ -42,3 +45,13 @@ def _days_order(seed: str, cards: Sequence[Card]) -> Stack:
     return tuple(
         sorted(cards, key=lambda card: salted_hmac("daily deal", f"{seed} {card}", algorithm="sha256").digest())
     )
+
+
+def daily_deal_of(browser: str) -> str:
+    """Today's date, unless the browser began yesterday's deal and has not finished it."""
+    yesterday = (clock.now() - timedelta(days=1)).date().isoformat()
+    for state in SaveSlot.objects.filter(browser=browser, day=yesterday).values_list("state", flat=True):
+        with suppress(stored.NewerFormat):
+            if (table := stored.load(state)) and table.phase not in (Phase.WAITING, Phase.FINISHED):
+                return yesterday
+    return today()

@@ -2,19 +2,19 @@ import asyncio
 import os
 from typing import Any
 
+import django
 from channels.routing import ProtocolTypeRouter
 
-from .pages import Pages, answer
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
-_pages = Pages()
+django.setup()
 
-from games.consumers.routing import sockets  # noqa: E402 (needs the apps to be loaded)
-from games.housekeeping.jobs import Jobs  # noqa: E402
+from games.housekeeping.jobs import Jobs  # noqa: E402 (needs the apps to be loaded)
+from games.urls import sockets  # noqa: E402
 
 from .origin_check import BehindProxy, SameOrigin  # noqa: E402
+from .pages import Pages, answer  # noqa: E402
 
-_routes: dict[str, Any] = {"http": _pages, "websocket": SameOrigin(sockets)}
+_routes: dict[str, Any] = {"http": Pages(), "websocket": SameOrigin(sockets)}
 
 
 class Site:
@@ -29,19 +29,18 @@ class Site:
         if scope["type"] == "http" and scope["path"] == "/healthz":
             # Ahead of the Host check, as a load balancer asks by address, and of pages that wait for a database.
             fault = await jobs.health.fault()
-            store = "database" if fault.startswith("database") else "redis"
-            await answer(send, 503 if fault else 200, f"{store} cannot store a move\n" if fault else "ok\n")
+            await answer(send, 503 if fault else 200, f"{fault.store} cannot store a move\n" if fault else "ok\n")
         else:
             await self._inner(scope, receive, send)
 
     async def start(self) -> Jobs:
-        if self._jobs is None or self._jobs.hall.loop is not asyncio.get_running_loop():
+        if self._jobs is None or self._jobs.process.loop is not asyncio.get_running_loop():
             self._jobs = Jobs()
         return self._jobs
 
     async def stop(self) -> None:
         if self._jobs:
-            await self._jobs.close()
+            await self._jobs.stop()
 
 
 application = Site()

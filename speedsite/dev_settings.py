@@ -5,3 +5,4 @@ from .settings import INSTALLED_APPS as _APPS
 
 DEBUG = True
 INSTALLED_APPS = ["daphne", *_APPS]
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}

@@ -153,13 +153,21 @@ def redis_url() -> str:
     return f"{address}?{urlencode(options)}" if options else address
 
 
-def channel_layer(url: str) -> dict[str, Any]:
+def channel_layers(url: str) -> dict[str, Any]:
+    """The groups of waiting sockets use the default. News of tables has its own, which is reset after a failover."""
     if not url:
-        return {"BACKEND": "games.ordering.process_layer.ProcessLayer"}
+        return {"default": {"BACKEND": "games.ordering.process_layer.ProcessLayer"}}
     # It waits for ever, as a quiet channel is no fault. Redis's databases share their channels, so the prefix has ours.
-    host = {"address": url, "protocol": 2, "socket_timeout": None, "socket_connect_timeout": 2}
+    host = {
+        "address": url,
+        "protocol": 2,
+        "socket_timeout": None,
+        "socket_connect_timeout": 2,
+        "socket_keepalive": True,
+    }
     config = {"hosts": [host], "prefix": f"speed:{parse_url(url).get('db', 0)}:"}
-    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": config}
+    layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": config}
+    return {"default": layer, "tables": layer}
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils import translation
 
-from games.pages.public import INDEXED
+from games.pages.public import INDEXED, route_of
 from games.pages.release import release
 
 _POLICY = (
@@ -24,7 +24,7 @@ class SiteMiddleware:
         response = self.get_response(request)
         if not (settings.DEBUG and response.status_code >= 400):
             response.setdefault("Content-Security-Policy", _POLICY.format(host=host))
-        if request.path not in INDEXED:
+        if route_of(request) not in INDEXED:
             response.setdefault("X-Robots-Tag", "noindex, nofollow")
         response["Speed-Release"] = release()
         return response

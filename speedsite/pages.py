@@ -4,7 +4,6 @@ Its own ASGI handler starts a thread and a database connection for each request,
 loop and that thread twice for each middleware, which is most of the cost of a page.
 """
 
-import asyncio
 import re
 import time
 from typing import Any
@@ -13,14 +12,13 @@ from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
 from games.codes import KEY_COOKIE
+from games.consumers.bounded_queue import BoundedQueue, Overloaded
 
 from .origin_check import header
 
 GONE = "speed.gone"  # an ASGI extension, which says whether the client has hung up
 
-_THREADS = 12
-_EAGER = 1  # more at once would only take the interpreter from the moves
-_SLOW_SECONDS = 0.1  # a page that takes longer is waiting for something, and makes way
+_THREADS = 3  # More would only take the interpreter from the moves.
 _LONGEST_WAIT = 3
 _NEWCOMERS_WAIT = 0.3  # while others are being turned away, so that those who are already playing get through
 _MOST_WAITING = 1000
@@ -43,47 +41,18 @@ class Pages:
 
     def __init__(self) -> None:
         self._django: Any = WSGIMiddleware(get_wsgi_application(), workers=_THREADS)  # type: ignore[arg-type]
-        self._threads, self._eager = asyncio.Semaphore(_THREADS), asyncio.Semaphore(_EAGER)
-        self._waiting = 0
-        self._full_until = 0.0
+        self._queue, self._full_until = BoundedQueue(_THREADS, _MOST_WAITING), 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if len(header(scope, b"host")) > _LONGEST_HOST:
-            await answer(send, 400, "That is not a host's name.\n")
-        elif _OTHER_CHARSET.search(header(scope, b"content-type")):
-            await answer(send, 415, "Send the request as UTF-8.\n")
-        elif not await self._take_turn(newcomer=KEY_COOKIE not in header(scope, b"cookie")):
-            await answer(send, 503, _BUSY)
-        else:
-            making_way = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._make_way, slow := [False])
-            try:
+            return await answer(send, 400, "That is not a host's name.\n")
+        if _OTHER_CHARSET.search(header(scope, b"content-type")):
+            return await answer(send, 415, "Send the request as UTF-8.\n")
+        hurried = time.monotonic() < self._full_until and KEY_COOKIE not in header(scope, b"cookie")
+        try:
+            async with self._queue.turn(_NEWCOMERS_WAIT if hurried else _LONGEST_WAIT):
                 if not scope.get("extensions", {}).get(GONE, lambda: False)():
                     await self._django(scope, receive, send)
-            finally:
-                making_way.cancel()
-                self._threads.release()
-                if not slow[0]:
-                    self._eager.release()
-
-    def _make_way(self, slow: list[bool]) -> None:
-        slow[0] = True
-        self._eager.release()
-
-    async def _take_turn(self, newcomer: bool) -> bool:
-        if self._waiting >= _MOST_WAITING:
-            return False
-        self._waiting += 1
-        hurried = newcomer and time.monotonic() < self._full_until
-        try:
-            async with asyncio.timeout(_NEWCOMERS_WAIT if hurried else _LONGEST_WAIT):
-                await self._eager.acquire()
-                try:
-                    return await self._threads.acquire()
-                except asyncio.CancelledError:
-                    self._eager.release()
-                    raise
-        except TimeoutError:
+        except Overloaded:
             self._full_until = time.monotonic() + _LONGEST_WAIT
-            return False
-        finally:
-            self._waiting -= 1
+            await answer(send, 503, _BUSY)

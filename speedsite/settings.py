@@ -17,7 +17,9 @@ REDIS_URL = environment.redis_url()
 DEBUG = environment.switch("SPEED_DEBUG", False)
 SECRET_KEY = environment.secret_key(SPEED_DATA_DIR)
 DATABASES = {"default": environment.database(SPEED_DATA_DIR)}
-CHANNEL_LAYERS = {"default": environment.channel_layer(REDIS_URL)}
+CHANNEL_LAYERS = environment.channel_layers(REDIS_URL)
+# Parts of pages are cached in each process. While templates are being edited, they are not.
+CACHES = {"default": {"BACKEND": f"django.core.cache.backends.{'dummy.Dummy' if DEBUG else 'locmem.LocMem'}Cache"}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

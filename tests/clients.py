@@ -17,7 +17,6 @@ from games.codes import digest
 from games.consumers.admission import Visitor, admit
 from games.engine import stored
 from games.engine.cards import fits
-from games.models import Worker
 
 
 class Person:
@@ -190,11 +189,7 @@ def sql(site, statement, *values):
 
 def admitted(connection, browser, mode, code="", address=""):
     """Through the database's part of a socket, in this process."""
-    Worker.objects.get_or_create(id="worker")
-    [answer] = admit([Visitor("worker", f"worker.{connection}", browser, address, mode, code)], ["worker"])
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
+    return admit(Visitor("worker", f"worker.{connection}", browser, address, mode, code))
 
 
 def play_party(person, path, stop, pause=0.0):

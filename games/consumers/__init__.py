@@ -1,1 +1,1 @@
-"""Sockets: parse, admit, submit, send. Presence, timers and the computer's clock."""
+"""A table's socket, the tables that are open in this process, and what all sockets share."""

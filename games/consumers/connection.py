@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-EXTENSION = "speed.link"
+EXTENSION = "speed.connection"
 
 
 @dataclass(slots=True)
-class Link:
-    round_trip: float = 0.0  # seconds, by WebSocket ping and pong
-    in_play: bool = False  # asks the server to notice silence quickly
-    gone: bool = False  # closed, though the consumer may not have read so far
-    stopping: bool = False  # closed because the server is stopping
+class ConnectionState:
+    round_trip: float = 0.0  # in seconds, by WebSocket ping and pong
+    heard_at: float = 0.0  # on the steady clock
+    in_play: bool = False  # The consumer sets this to have silence noticed quickly.
+    gone: bool = False  # The socket has closed, though the consumer may not have read so far.
+    stopping: bool = False  # It was closed because the server is stopping.
     measure: Callable[[], None] = lambda: None  # asks for a new sample of the round trip
-    measured: Callable[[], None] = lambda: None  # is told of one
+    measured: Callable[[], None] = lambda: None  # is called when one has come

@@ -39,7 +39,7 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 _read_envelope = msgspec.json.Decoder(_Envelope).decode
 _read_command = msgspec.json.Decoder(PlayerCommand | Ping | React).decode
-_encode = msgspec.json.Encoder().encode
+_encode = msgspec.json.Encoder(enc_hook=lambda safe: str.__str__(safe)).encode  # Templates give a subclass of str.
 
 
 def parse(text: str | None) -> tuple[str | None, PlayerCommand | Ping | React | None]:

@@ -1,6 +1,8 @@
-"""A table that is open in this process: its latest copy, its queue, and the sockets at it."""
+"""A table that is open in this process: its latest copy, its queue of commands, and the sockets at it."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Coroutine
 from typing import Any, Protocol
 
@@ -9,17 +11,18 @@ from msgspec.structs import replace
 from ..deals import dealer_for
 from ..engine.commands import Command, FreeSeat, Join, Leave, Mend, Refusal, Tick, Turn, Why
 from ..engine.lifecycle import apply, next_tick, next_turn
-from ..engine.position import BOTH, Seat
+from ..engine.position import Seat
 from ..engine.stored import with_sound_record
 from ..engine.table import Mode, Table
-from ..engine.terms import Terms
 from ..ordering.base import FateUnknown, Gone, Ordering, Snapshot, Unavailable
-from ..ordering.checkpoints import EPOCH_SHIFT
 from ..ordering.database import in_database
 from . import seating
 from .admission import Admission
-from .connection import Link
+from .connection import ConnectionState
+from .counters import Counters
 from .messages import Close
+
+logger = logging.getLogger(__name__)
 
 MOST_ALLOWANCE_MS = 400
 
@@ -27,40 +30,35 @@ MOST_ALLOWANCE_MS = 400
 class Socket(Protocol):
     seat: Seat | None
     join: Join
-    link: Link
+    link: ConnectionState
 
-    async def show(self, live: "LiveTable", ack: str | None) -> None: ...
+    async def show(self, ack: str | None) -> None: ...
     async def signal(self, text: str, about: Seat | None) -> None: ...
     async def hang_up(self, code: Close) -> None: ...
 
 
-class House(Protocol):
-    """What a table needs from the process that has it open."""
-
-    ordering: Ordering
-    unsettled: set["LiveTable"]
-
-    async def commit(self, live: "LiveTable", before: Table, after: Table) -> bool: ...
-    async def is_elsewhere(self, connection: str) -> bool: ...
-    async def answers(self, connection: str) -> bool: ...
-    def spawn(self, live: "LiveTable", work: Coroutine[Any, Any, object]) -> None: ...
-
-
-class LiveTable:
-    """Public methods take turns, in the order of their calls."""
+class OpenTable:
+    """The public coroutines take turns, in the order of their calls."""
 
     table: Table
 
-    def __init__(self, house: House, code: str, mode: Mode, day: str, terms: Terms) -> None:
-        self.house, self.code, self.mode, self.day, self.terms = house, code, mode, day, terms
-        self.seq = -1
-        self.users = 0
+    def __init__(self, code: str, ordering: Ordering, counters: Counters) -> None:
+        self.code, self.seq, self.users, self.used_at = code, -1, 0, 0.0
         self.sockets: list[Socket] = []
-        self.seats_in_doubt = False  # the database may know better who holds them
-        self._ordering, self._dealer = house.ordering, dealer_for(day)
-        self._turn = asyncio.Lock()
+        self.tasks: set[asyncio.Task[object]] = set()
+        self.gone = False  # Its row has been deleted.
+        self.unsettled = False  # The registry will call `settle` soon.
+        self._ordering, self._counters, self._turn = ordering, counters, asyncio.Lock()
         self._news: Snapshot | None = None
         self._timer: asyncio.TimerHandle | None = None
+
+    @property
+    def loaded(self) -> bool:
+        return self.seq >= 0
+
+    @property
+    def awaits_guest(self) -> bool:
+        return self.table.mode is Mode.ONLINE and not (self.table.terms.fixed or self.table.connected(1))
 
     async def refresh(self, at_least: int = 0) -> None:
         """Read the store."""
@@ -70,33 +68,23 @@ class LiveTable:
 
     async def enter(self, socket: Socket, admission: Admission) -> None:
         async with self._turn:
-            try:
-                await self._reload(admission.seq)
-                self.seats_in_doubt |= not self._agrees_with(admission)
-                await self._settle()
-                refusal = await self._join(socket)
-            except Unavailable:
-                # The visitor may have been given a seat that the table has not heard of.
-                self.seats_in_doubt = True
-                raise
-            if refusal:
+            await self._reload(admission.seq)
+            await self._settle()
+            if not admission.agrees_with(self.table):
+                await self._copy_seats()
+            if refusal := await self._join(socket):
                 await socket.hang_up(Close.SUPERSEDED if refusal is Refusal.STALE else Close.RECONNECT)
             else:
                 self.sockets.append(socket)
-                await socket.show(self, None)
-                self._keep_time()
-
-    async def watch(self, socket: Socket) -> None:
-        """For something within the server, which needs no admission."""
-        await self.refresh()
-        self.sockets.append(socket)
-        self._keep_time()
+                await socket.show(None)
+                self._set_timer()
 
     async def leave(self, socket: Socket, why: Why) -> None:
         async with self._turn:
+            self.unsettled = True
             if socket in self.sockets:
                 self.sockets.remove(socket)
-                self._keep_time()
+                self._set_timer()
                 if socket.seat is not None:
                     await self._catch_up_with_time()
                     await self._judge(socket.seat, Leave(socket.join.connection, why=why))
@@ -110,7 +98,7 @@ class LiveTable:
                 await self._settle()
             elif self.table.terms.patience_ms:
                 await self._catch_up_with_time()
-            if isinstance(command, FreeSeat) and self.mode is Mode.ONLINE:
+            if isinstance(command, FreeSeat) and self.table.mode is Mode.ONLINE:
                 return await self._free_seat(seat, sender, id_)
             return await self._judge(seat, command, sender, id_)
 
@@ -118,37 +106,61 @@ class LiveTable:
         """A browser's own copy of its save is the one that counts. A program that sits here stays connected."""
         async with self._turn:
             while True:
-                await self._reload()
                 sitter = replace(self.table.sitters[0], browser=table.sitters[0].browser, ready=False)
                 after = replace(table, sitters=(sitter, table.sitters[1]))
-                if await self.house.commit(self, after, after):
-                    return await self._adopt(Snapshot(self.seq + 1, after))
+                if await self._commit(after, after):
+                    return await self._adopt(self.seq + 1, after)
+                await self._reload()
 
     async def settle(self) -> None:
         """Bring the table into line with who is really there, and with the time."""
         async with self._turn:
-            await self._settle()
+            if self.loaded:
+                await self._settle()
+
+    async def copy_seats(self) -> None:
+        async with self._turn:
+            await self._reload()
+            await self._copy_seats()
 
     async def hear(self, news: Snapshot) -> None:
         """Another worker has committed."""
-        if news.seq <= self.seq or self.seq < 0:
+        if news.seq <= self.seq or not self.loaded:
             return
         waiting, self._news = self._news, news
-        if not self._turn.locked():
+        if news.table and not self._turn.locked():
             await self._take_news()
         elif waiting is None:
             # A commit of ours is in flight. Its answer goes first, and other tables' news does not wait.
-            self.house.spawn(self, self._take_news())
+            self.in_background(self._take_news())
 
-    def close(self) -> None:
-        self.sockets.clear()
-        self._keep_time()
+    def signal(self, text: str, about: Seat | None = None) -> None:
+        """Send a message that is not stored to the table's sockets, on every worker."""
+        self.in_background(self.pass_on(text, about))
+        self.in_background(self._ordering.tell_others(self.code, ("signal", self.code, text, about)))
+
+    async def pass_on(self, text: str, about: Seat | None) -> None:
+        for socket in self.sockets:
+            await socket.signal(text, about)
+
+    def in_background(self, work: Coroutine[Any, Any, object]) -> None:
+        """Start work that nobody waits for. If the store is down, the table is settled later."""
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self.tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        self.unsettled |= isinstance(error, Unavailable)
+        if error and not isinstance(error, Unavailable | Gone):
+            logger.error("Work on a table failed", exc_info=error)
 
     async def _take_news(self) -> None:
         async with self._turn:
             news, self._news = self._news, None
             if news and news.seq > self.seq:
-                await self._adopt(news)
+                await (self._adopt(news.seq, news.table) if news.table else self._reload())
 
     async def _judge(
         self, seat: Seat, command: Command, sender: Socket | None = None, id_: str | None = None
@@ -157,8 +169,8 @@ class LiveTable:
             before = self.table
             after = apply(before, seat, command, self._ordering.now(), self._dealer)
             if not isinstance(after, Refusal) and after is not before:
-                if await self.house.commit(self, before, after):
-                    await self._adopt(Snapshot(self.seq + 1, after), sender, id_)
+                if await self._commit(before, after):
+                    await self._adopt(self.seq + 1, after, sender, id_)
                     return None
                 await self._reload()
                 continue
@@ -172,50 +184,61 @@ class LiveTable:
             if isinstance(after, Refusal):
                 return after
             if sender:
-                await sender.show(self, id_)
+                await sender.show(id_)
             break
         return None
 
-    async def _reload(self, at_least: int = 0) -> bool:
-        """Whether the table had moved on."""
+    async def _commit(self, before: Table, after: Table) -> bool:
+        ordering, started = self._ordering, time.perf_counter()
         try:
-            snapshot = await self._ordering.load(self.code, max(self.seq, at_least))
+            won = await ordering.commit(self.code, self.seq, before, after)
+        except Unavailable as error:
+            ordering.last_failure, ordering.up_since = error, ordering.now()
+            raise
+        ordering.last_failure = None
+        self._counters.count_commit(time.perf_counter() - started)
+        self._counters.moves += won and after.record is not before.record and after.round == before.round
+        return won
+
+    async def _reload(self, at_least: int = 0) -> bool:
+        """Returns whether the table had moved on."""
+        try:
+            seq, table = await self._ordering.load(self.code, max(self.seq, at_least))
+            if seq == self.seq:
+                return False
+            table = table or await in_database(seating.stand_in_for, self.code)
         except Gone:
+            self.gone = True
             for socket in self.sockets[:]:
                 await self._dismiss(socket, Close.NO_TABLE)
             raise
-        if snapshot.seq == self.seq:
-            return False
-        if self.seq < 0 and snapshot.table:
-            snapshot = Snapshot(snapshot.seq, with_sound_record(snapshot.table))
-        await self._adopt(snapshot)
+        if not self.loaded:
+            table, self._dealer = with_sound_record(table), dealer_for(table.day)
+        await self._adopt(seq, table)
         return True
 
-    async def _adopt(self, snapshot: Snapshot, sender: Socket | None = None, id_: str | None = None) -> None:
-        table = snapshot.table or await in_database(seating.stand_in_for, self.code)
-        seats_changed = self.seq < 0 or table.sitters != self.table.sitters
-        if self.seq >= 0 and (snapshot.table is None or snapshot.seq >> EPOCH_SHIFT != self.seq >> EPOCH_SHIFT):
-            self.seats_in_doubt = True
-        self.seq, self.table = snapshot.seq, table
+    async def _adopt(self, seq: int, table: Table, sender: Socket | None = None, id_: str | None = None) -> None:
+        seats_changed = not self.loaded or table.sitters != self.table.sitters
+        self.seq, self.table = seq, table
         if seats_changed:
             for socket in self.sockets[:]:
                 holder = "" if socket.seat is None else table.sitters[socket.seat].connection
                 if holder not in ("", socket.join.connection):
                     await self._dismiss(socket, Close.SUPERSEDED)
             if not all(map(self._is_seated, self.sockets)):
-                self.house.spawn(self, self.settle())
-            self.house.unsettled.add(self)
-        # The opponent first: the mover's page has already drawn the move.
+                self.in_background(self.settle())
+            self.unsettled = True
+        # The opponent comes first, since the mover's page has already drawn the move.
         for socket in self.sockets:
             if socket is not sender:
-                await socket.show(self, None)
+                await socket.show(None)
         if sender:
-            await sender.show(self, id_)
-        self._keep_time()
+            await sender.show(id_)
+        self._set_timer()
 
     async def _dismiss(self, socket: Socket, code: Close) -> None:
         self.sockets.remove(socket)
-        self._keep_time()
+        self._set_timer()
         await socket.hang_up(code)
 
     def _is_seated(self, socket: Socket) -> bool:
@@ -225,60 +248,52 @@ class LiveTable:
         if socket.seat is None:
             return None
         join = replace(socket.join, since=self._ordering.now(socket.join.since / 1000))
-        if (holder := self.table.sitters[socket.seat].connection) and not await self.house.answers(holder):
+        holder = self.table.sitters[socket.seat].connection
+        if holder and not await self._ordering.goes_on_renewing(_worker_of(holder)):
             join = replace(join, why="restart")
         # A socket that closed while it waited must not oust a living one.
         return Refusal.NOT_ALLOWED if socket.link.gone else await self._judge(socket.seat, join)
 
-    def _agrees_with(self, admission: Admission) -> bool:
-        """Or will, once the visitor has joined."""
-        for seat, sitter, holder in zip(BOTH, self.table.sitters, admission.holders, strict=True):
-            first_time = seat == admission.seat and not sitter.tenancy and sitter.evicted < holder.tenancy
-            if sitter.tenancy != holder.tenancy and not first_time:
-                return False
-        return self.table.terms.fixed or not self.terms.fixed
-
-    async def _mend(self, sender: Socket | None = None, id_: str | None = None) -> None:
+    async def _copy_seats(self, sender: Socket | None = None, id_: str | None = None) -> None:
+        """The table has a copy of its Seat rows' ids, so that a freed seat and a join to it fall in one order."""
         known = self.table.tenancies
-        await self._judge(0, Mend(known, await in_database(seating.tenancies, self.code), self.terms), sender, id_)
-        self.seats_in_doubt = False
+        await self._judge(0, Mend(known, *await in_database(seating.seats_and_terms, self.code)), sender, id_)
 
     async def _free_seat(self, seat: Seat, sender: Socket | None, id_: str | None) -> Refusal | None:
         """The table says whether it may be done, and the database does it."""
         if seat == 0:
-            await self._mend()
+            await self._copy_seats()
         if isinstance(refusal := apply(self.table, seat, FreeSeat(), 0, self._dealer), Refusal):
             return refusal
-        self.seats_in_doubt = True
         try:
             await in_database(seating.free_seat, self.code, self.table.sitters[1].tenancy)
-            await self._mend(sender, id_)
+            await self._copy_seats(sender, id_)
         except Unavailable as error:
-            raise FateUnknown(*error.args) from None
+            raise FateUnknown(error.reason, error.store) from error
         return None
 
     async def _settle(self) -> None:
         """Every step is a command that any worker may submit, and that does nothing the second time."""
-        if self.seq < 0:
-            return
         for seat in self.table.owners:
             connection = self.table.sitters[seat].connection
-            here = any(socket.join.connection == connection for socket in self.sockets)
-            if connection and not here and not await self.house.is_elsewhere(connection):
+            if connection and not await self._is_open(connection):
                 await self._judge(seat, Leave(connection, lapsed=True))
         await self._catch_up_with_time()
         for socket in self.sockets[:]:
-            # Still here, though the table has lost it: a lapsed lease, or a restore from the checkpoint.
+            # The table may have lost a socket that is still here, to a lapsed lease or a restore from the checkpoint.
             if socket in self.sockets and not self._is_seated(socket) and await self._join(socket):
                 await self._dismiss(socket, Close.RECONNECT)
         if (due := self._computers_turn()) is not None and due <= self._ordering.now():
-            # Its card reaches the person late, and their answer arrives late: it waits that much longer.
+            # Its card reaches the person late, and their answer arrives late, so it waits that much longer.
             link = self.sockets[0].link
             await self._judge(1, Turn(min(round(link.round_trip * 1000), MOST_ALLOWANCE_MS)))
             link.measure()
-        self._keep_time()
-        if self.seats_in_doubt and self.mode is Mode.ONLINE:
-            await self._mend()
+        self._set_timer()
+
+    async def _is_open(self, connection: str) -> bool:
+        if _worker_of(connection) == self._ordering.worker:
+            return any(socket.join.connection == connection for socket in self.sockets)
+        return await self._ordering.has_lease(_worker_of(connection))
 
     async def _catch_up_with_time(self) -> None:
         self._ordering.notice_stall()
@@ -290,12 +305,16 @@ class LiveTable:
         """It plays in the process that holds the person's socket."""
         return next_turn(self.table) if self.sockets and self._is_seated(self.sockets[0]) else None
 
-    def _keep_time(self) -> None:
+    def _set_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
         if self.sockets:
-            due = self._computers_turn() if self.mode is Mode.COMPUTER else None
+            due = self._computers_turn() if self.table.mode is Mode.COMPUTER else None
             if due is not None or (due := next_tick(self.table, self._ordering.up_since)) is not None:
                 wait = max(due - self._ordering.now() + 1, 1) / 1000
-                self._timer = asyncio.get_running_loop().call_later(wait, lambda: self.house.spawn(self, self.settle()))
+                self._timer = asyncio.get_running_loop().call_later(wait, lambda: self.in_background(self.settle()))
+
+
+def _worker_of(connection: str) -> str:
+    return connection.partition(".")[0]

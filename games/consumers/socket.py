@@ -1,79 +1,91 @@
 """What every socket of the site does: accept, know its browser, bound its rate, and say why it closes."""
 
 import time
-from collections.abc import AsyncIterator
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
 from ..codes import KEY_COOKIE, digest, valid_key
-from ..engine.commands import PlayerCommand, Refusal, Why
+from ..engine.commands import PlayerCommand, Refusal
 from ..limits import OverLimit, address_key
 from ..ordering.base import Gone, Unavailable
+from ..ordering.database import in_database
 from . import messages
-from .connection import EXTENSION, Link
+from .connection import EXTENSION, ConnectionState
 from .messages import Close, Ping, React
-from .open_tables import current_hall
+from .process import this_process
 from .throttle import Throttle
 
+P = ParamSpec("P")
+T = TypeVar("T")
 
-class SiteSocket(AsyncWebsocketConsumer):
+_LONGEST_WAIT = 8  # A page gives up after ten seconds.
+
+
+class SiteConsumer(AsyncWebsocketConsumer):
+    scope: Any
     base_send: Any
     closed = False
-    why: Why = "dropped"  # it closed
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # A plain loop: Channels' own dispatch makes a task and hops to a thread for every message.
-        self.scope, self.base_send, self._receive = scope, send, receive
-        self.link: Link = scope.get("extensions", {}).get(EXTENSION) or Link()
-        await receive()
+    async def enter(self, *args: Any, **kwargs: Any) -> None:
+        """Called with the route's arguments once the browser is known. It may raise Gone, OverLimit or Unavailable."""
+        raise NotImplementedError
+
+    async def command(self, id_: str | None, command: PlayerCommand | React) -> Refusal | None:
+        return Refusal.NOT_ALLOWED
+
+    def pinged(self, ping: Ping) -> None:
+        pass
+
+    async def connect(self) -> None:
+        # A close code reaches the browser only after the socket has been accepted.
         await self.accept()
+        scope, self.process = self.scope, this_process()
+        self.link: ConnectionState = scope.get("extensions", {}).get(EXTENSION) or ConnectionState()
+        self._throttle = Throttle(time.monotonic()) if settings.SPEED_RATE_LIMITS else None
         key = valid_key(scope["cookies"].get(KEY_COOKIE))
         if key is None:
             await self.hang_up(Close.NO_KEY)
             return
-        self.hall = current_hall()
-        self.connection, self.browser = self.hall.new_connection(), digest(key)
+        self.connection, self.browser = self.process.new_connection(), digest(key)
         self.address = address_key(scope["client"][0] if scope.get("client") else "")
         self.query = dict(parse_qsl(scope["query_string"][:200].decode()))
+        await self.or_hang_up(self.enter(**scope["url_route"]["kwargs"]))
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.closed:
+            return
+        id_, command = messages.parse(text_data)
+        if self._throttle and not self._throttle.allows(time.monotonic()):
+            await (self.hang_up(Close.TOO_MUCH) if self._throttle.flooding else self.refuse(id_, Refusal.SLOW_DOWN))
+        elif command is None:
+            await self.refuse(id_, Refusal.BAD_MESSAGE)
+        elif isinstance(command, Ping):
+            await self.say(messages.pong(id_))
+            self.pinged(command)
+        elif refusal := await self.command(id_, command):
+            await self.refuse(id_, refusal)
+
+    async def in_turn(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Do a new socket's database work, behind those that came before it. Nothing is done for one that has gone."""
+        async with self.process.admissions.turn(_LONGEST_WAIT):
+            if self.link.gone:
+                raise Unavailable("the socket has closed", "queue")
+            return await in_database(work, *args, **kwargs)
+
+    async def or_hang_up(self, work: Coroutine[Any, Any, object]) -> None:
         try:
-            await self.visit(**scope["url_route"]["kwargs"])
+            await work
         except Gone:
             await self.hang_up(Close.NO_TABLE)
         except OverLimit:
             await self.hang_up(Close.TOO_MUCH)
         except Unavailable:
-            self.hall.counters.refused += not self.link.gone
+            self.process.counters.refused += not self.link.gone
             await self.hang_up(Close.RECONNECT)
-
-    async def visit(self, *args: Any, **kwargs: Any) -> None:
-        raise NotImplementedError
-
-    def pinged(self, ping: Ping) -> None:
-        pass
-
-    async def commands(self) -> AsyncIterator[tuple[str | None, PlayerCommand | React]]:
-        """Until the socket closes. Pings, bad messages and those over the rate limit are answered here."""
-        throttle = Throttle(time.monotonic()) if settings.SPEED_RATE_LIMITS else None
-        while not self.closed:
-            message = await self._receive()
-            if message["type"] != "websocket.receive":
-                self.closed = True
-                if self.link.stopping or message.get("code") in (1000, 1001):
-                    self.why = "restart" if self.link.stopping else "left"
-                return
-            id_, command = messages.parse(message.get("text"))
-            if throttle and not throttle.allows(time.monotonic()):
-                await (self.hang_up(Close.TOO_MUCH) if throttle.flooding else self.refuse(id_, Refusal.SLOW_DOWN))
-            elif command is None:
-                await self.refuse(id_, Refusal.BAD_MESSAGE)
-            elif isinstance(command, Ping):
-                await self.say(messages.pong(id_))
-                self.pinged(command)
-            else:
-                yield id_, command
 
     async def say(self, text: str) -> None:
         if not self.closed:
@@ -85,6 +97,4 @@ class SiteSocket(AsyncWebsocketConsumer):
     async def hang_up(self, code: Close) -> None:
         if not self.closed:
             self.closed = True
-            if code is Close.RECONNECT:
-                self.why = "restart"
             await self.close(int(code))

@@ -1,52 +1,106 @@
 """The game's socket, the same for every mode. It translates, and decides nothing."""
 
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from typing import Any
 
-from ..engine.commands import Join, PlayerCommand, Refusal
-from ..engine.position import OTHER, Seat
+from django.urls import reverse
+
+from ..engine.commands import Join, PlayerCommand, Refusal, Why
+from ..engine.position import BOTH, OTHER, Seat
 from ..engine.table import UNDER_WAY, Mode, Phase
 from ..engine.view import view
 from ..limits import REACTION_BURST, REACTIONS_PER_SECOND
 from ..ordering.base import FateUnknown, Gone, Unavailable
 from ..ordering.replays import replay_id
 from . import messages
-from .admission import Admission, Visitor
+from .admission import Visitor, admit
 from .messages import Close, Ping, React
-from .open_table import LiveTable
-from .seating import terms_of
-from .socket import SiteSocket
+from .open_table import OpenTable
+from .socket import SiteConsumer
 from .throttle import Throttle
+from .waiting import friends_group, notify
 
 
-class TableConsumer(SiteSocket):
+class TableConsumer(SiteConsumer):
     seat: Seat | None
     join: Join
-    live: LiveTable
+    open: OpenTable
+    why: Why = "dropped"  # the socket closed
     wants_nudges = wants_signals = False
     _reactions: Throttle | None = None
     _told_delay: tuple[str, int] = ("", 0)  # to which of the opponent's connections, and in milliseconds
 
-    async def visit(self, mode: Mode, code: str = "", day: str = "") -> None:
-        opened = int(time.monotonic() * 1000)
-        watch = self.query.get("watch", "")
-        visitor = Visitor(self.hall.worker, self.connection, self.browser, self.address, mode, code.lower(), day, watch)
-        try:
-            admission = await self.hall.door.admit(visitor, self.link)
-            self.seat, tenancy = admission.seat, admission.holders[admission.seat or 0].tenancy
-            self.join = Join(
-                self.connection, self.browser, tenancy, opened, "dropped" if "again" in self.query else "moved"
-            )
-            with self.hall.open(admission.code, mode, day, terms_of(admission.strangers)) as self.live:
-                await self._play(admission)
-        finally:
-            self.hall.door.departed(visitor)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """This is the move path. Channels' own loop, with a task and a thread hop for each message, adds two thirds."""
+        self.scope, self.base_send = scope, send
+        with ExitStack() as self._held:
+            try:
+                await receive()
+                await self.connect()
+                while not self.closed:
+                    message = await receive()
+                    if message["type"] == "websocket.receive":
+                        await self.receive(message.get("text"))
+                    else:
+                        await self.disconnect(message.get("code", 1005))
+            finally:
+                await self._leave()
 
-    async def show(self, live: LiveTable, ack: str | None) -> None:
-        table = live.table
-        replay = f"/replay/{replay_id(live.code, table)}/" if table.phase is Phase.FINISHED else None
+    async def enter(self, mode: Mode, code: str = "", day: str = "") -> None:
+        opened = int(time.monotonic() * 1000)
+        why: Why = "dropped" if "again" in self.query else "moved"
+        watch, self.wants_signals = self.query.get("watch", ""), "signals" in self.query
+        visitor = Visitor(self.process.id, self.connection, self.browser, self.address, mode, code.lower(), day, watch)
+        self._held.callback(self.process.departures.update, {self.connection: self.browser})
+        admission = await self.in_turn(admit, visitor)
+        self.seat = seat = admission.seat
+        self.join = Join(self.connection, self.browser, admission.tenancy(seat), opened, why)
+        self.open = self._held.enter_context(self.process.tables.use(admission.code))
+        await self.open.enter(self, admission)
+        self.link.measured = self._tell_delay
+        friend = None if seat is None or admission.terms.fixed else admission.holders.get(OTHER[seat])
+        if friend and not self.open.table.connected(BOTH[friend.number]):
+            self.open.in_background(notify(friends_group(friend.browser)))
+
+    async def command(self, id_: str | None, command: PlayerCommand | React) -> Refusal | None:
+        if self.seat is None:
+            return Refusal.NOT_ALLOWED
+        if isinstance(command, React):
+            return await self._react(id_, self.seat, command)
+        try:
+            refusal = await self.open.submit(self.seat, command, self, id_)
+        except Gone:
+            return None  # The table has closed this socket already.
+        except Unavailable as error:
+            self.process.counters.refused += 1
+            if not isinstance(error, FateUnknown):
+                return Refusal.UNAVAILABLE
+            await self.hang_up(Close.RECONNECT)
+            return None
+        if refusal is Refusal.NOT_BLOCKED:
+            self.open.signal(messages.NUDGE)
+        return refusal
+
+    def pinged(self, ping: Ping) -> None:
+        self.wants_nudges |= ping.nudges
+        if self.wants_signals and self.seat is not None:
+            self.link.measure()
+
+    async def disconnect(self, code: int) -> None:
+        self.closed = True
+        self.why = "restart" if self.link.stopping else "left" if code in (1000, 1001) else "dropped"
+
+    async def hang_up(self, code: Close) -> None:
+        if code is Close.RECONNECT and not self.closed:
+            self.why = "restart"
+        await super().hang_up(code)
+
+    async def show(self, ack: str | None) -> None:
+        table = self.open.table
+        replay = reverse("replay", args=[replay_id(self.open.code, table)]) if table.phase is Phase.FINISHED else None
         self.link.in_play = self.seat is not None and table.phase in UNDER_WAY
-        await self.say(messages.state(view(table, self.seat, self.hall.ordering.now()), live.seq, ack, replay))
+        await self.say(messages.state(view(table, self.seat, self.process.ordering.now()), self.open.seq, ack, replay))
         if table.last and table.last.type in ("join", "ready"):
             self._tell_delay()
 
@@ -54,63 +108,28 @@ class TableConsumer(SiteSocket):
         if self.wants_nudges if about is None else self.wants_signals:
             await self.say(text)
 
-    def pinged(self, ping: Ping) -> None:
-        self.wants_nudges |= ping.nudges
-        if self.wants_signals and self.seat is not None:
-            self.link.measure()
-
-    async def _play(self, admission: Admission) -> None:
-        self.wants_signals = "signals" in self.query
-        await self.live.enter(self, admission)
-        try:
-            self.link.measured = self._tell_delay
-            self._tell_absent_friend(admission)
-            async for id_, command in self.commands():
-                if refusal := await self._answer(id_, command):
-                    await self.refuse(id_, refusal)
-                if refusal is Refusal.NOT_BLOCKED:
-                    self.hall.signal(self.live, messages.NUDGE)
-        finally:
+    async def _leave(self) -> None:
+        if hasattr(self, "open"):
             self.link.measured = lambda: None
             with suppress(Unavailable, Gone):
-                await self.live.leave(self, self.why)
-
-    async def _answer(self, id_: str | None, command: PlayerCommand | React) -> Refusal | None:
-        if self.seat is None:
-            return Refusal.NOT_ALLOWED
-        if isinstance(command, React):
-            return await self._react(id_, self.seat, command)
-        try:
-            return await self.live.submit(self.seat, command, self, id_)
-        except Unavailable as error:
-            self.hall.counters.refused += 1
-            if not isinstance(error, FateUnknown):
-                return Refusal.UNAVAILABLE
-            await self.hang_up(Close.RECONNECT)
-            return None
+                await self.open.leave(self, self.why)
 
     async def _react(self, id_: str | None, seat: Seat, command: React) -> Refusal | None:
-        if self.live.mode is not Mode.ONLINE:
+        if self.open.table.mode is not Mode.ONLINE:
             return Refusal.NOT_ALLOWED
         self._reactions = self._reactions or Throttle(time.monotonic(), REACTIONS_PER_SECOND, REACTION_BURST)
         if not self._reactions.allows(time.monotonic()):
             return Refusal.SLOW_DOWN
-        await self.show(self.live, id_)
-        self.hall.signal(self.live, messages.reaction(seat, command), seat)
+        await self.show(id_)
+        self.open.signal(messages.reaction(seat, command), seat)
         return None
 
     def _tell_delay(self) -> None:
-        """To an opponent who has not heard it, or when it has changed enough to matter."""
+        """Signal the round trip to an opponent who has not heard it, or when it has changed enough to matter."""
         if self.seat is None or not self.link.round_trip:
             return
-        opponent, ms = self.live.table.sitters[OTHER[self.seat]].connection, round(self.link.round_trip * 1000)
+        opponent, ms = self.open.table.sitters[OTHER[self.seat]].connection, round(self.link.round_trip * 1000)
         told, old = self._told_delay
         if opponent and (opponent != told or abs(ms - old) > 10 + old / 5):
             self._told_delay = opponent, ms
-            self.hall.signal(self.live, messages.delay(self.seat, ms), self.seat)
-
-    def _tell_absent_friend(self, admission: Admission) -> None:
-        if self.seat is None or admission.strangers or self.live.table.connected(OTHER[self.seat]):
-            return
-        if friend := admission.holders[OTHER[self.seat]].browser:
-            self.hall.publish(f"friend {friend}")
+            self.open.signal(messages.delay(self.seat, ms), self.seat)

@@ -5,14 +5,13 @@ import logging
 import time
 from contextlib import suppress
 
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
 
-from ..consumers.open_tables import Hall
+from ..consumers.process import Process
 from ..deals import fresh_table
 from ..engine import stored
 from ..engine.table import Mode
 from ..models import Fact, StoredTable, clock
-from ..ordering import sql
 from ..ordering.base import Unavailable
 from ..ordering.database import DatabaseThreads
 
@@ -24,48 +23,52 @@ _FAILURE_COUNTS_MS = 3000
 
 
 class Health:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
-        self._in_database = DatabaseThreads(2, _PATIENCE)
-        self._probe: asyncio.Task[str] | None = None
-        self._probed_at = 0.0
-        self._fault = ""
+    def __init__(self, process: Process) -> None:
+        self._process, self._in_database = process, DatabaseThreads(2, _PATIENCE)
+        self._probe: asyncio.Task[Unavailable | None] | None = None
+        self._probed_at, self._failing = 0.0, False
 
-    async def fault(self) -> str:
-        """Empty if all is well. Those who ask together share a probe."""
+    async def fault(self) -> Unavailable | None:
+        """None if all is well. Those who ask together share a probe."""
         if self._probe is None or self._probe.done():
             self._probe = asyncio.create_task(self._look())
         return await asyncio.shield(self._probe)
 
-    async def _look(self) -> str:
+    async def _look(self) -> Unavailable | None:
         await asyncio.sleep(self._probed_at + _LEAST_GAP - time.monotonic())
-        hall, store = self._hall, "database"
-        try:
-            async with asyncio.timeout(_PATIENCE):
-                await self._in_database(_write, hall.worker)
-                store = "Redis"
-                await hall.ordering.probe()
-            # A probe can fit in a file where a move does not, or miss its damaged page.
-            lately = hall.ordering.now() - hall.ordering.up_since < _FAILURE_COUNTS_MS
-            fault = hall.failure if lately and hall.failure.startswith("database") else ""
-        except Unavailable as error:
-            fault = str(error)
-        except TimeoutError:
-            fault = f"{store}: no answer"
-        if fault and not self._fault:
-            logger.error("Moves cannot be stored: %s", " ".join(fault.split()))
-        elif self._fault and not fault:
+        fault = await self._try_both_stores()
+        if fault and not self._failing:
+            logger.error("Moves cannot be stored: %s", " ".join(str(fault).split()))
+        elif self._failing and not fault:
             logger.warning("Moves can be stored again")
-        self._probed_at, self._fault = time.monotonic(), fault
+        self._probed_at, self._failing = time.monotonic(), fault is not None
         return fault
+
+    async def _try_both_stores(self) -> Unavailable | None:
+        ordering, deadline = self._process.ordering, asyncio.get_running_loop().time() + _PATIENCE
+        try:
+            await self._in_database(_write, self._process.id)
+            async with asyncio.timeout_at(deadline):
+                await ordering.probe()
+        except Unavailable as error:
+            return error
+        except DatabaseError as error:
+            return Unavailable(str(error), "database")
+        except TimeoutError:
+            return Unavailable("no answer")
+        # A probe can fit in a file where a move does not, or miss its damaged page.
+        failure, lately = ordering.last_failure, ordering.now() - ordering.up_since < _FAILURE_COUNTS_MS
+        return failure if lately and failure and failure.store == "database" else None
 
 
 def _write(worker: str) -> None:
-    """A table, as a move would. The note that stays makes the commit reach the disk."""
+    """Write a table as a move would, and take it back. The note that stays makes the commit reach the disk."""
+    state = stored.dump(fresh_table(Mode.ONLINE))
     try:
         with transaction.atomic():
-            StoredTable(code=f"probe-{worker}", state=stored.dump(fresh_table(Mode.ONLINE))).save(force_insert=True)
-            sql.run("DELETE FROM games_storedtable WHERE code = %s", [f"probe-{worker}"])
+            with transaction.atomic():
+                StoredTable.objects.create(code=f"probe-{worker}", state=state)
+                transaction.set_rollback(True)
             Fact.objects.bulk_create(
                 [Fact("probe", clock.now().timestamp())],
                 update_conflicts=True,

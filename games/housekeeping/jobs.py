@@ -1,61 +1,114 @@
-"""What a server process does by the clock, apart from its tables: the cleanup, its report and its health."""
+"""All that a server process does by the clock."""
 
 import asyncio
+import itertools
+import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 
 from django.conf import settings
 
-from ..consumers.open_tables import open_hall
+from ..consumers.admission import record_departures
+from ..consumers.process import start_process
 from ..limits import Limit
 from ..models import Worker, clock
-from ..ordering.base import Unavailable
+from ..ordering.base import RENEWAL_SECONDS, Unavailable
 from ..ordering.database import DatabaseThreads, in_database
+from ..parties.consumer import PartyConsumer
 from ..replays import progress
+from ..rooms.consumers import FriendsConsumer, StrangerConsumer
 from . import cleanup
 from .health import Health
+
+logger = logging.getLogger(__name__)
 
 REPORT_SECONDS = 2
 CLEANUPS = Limit("cleanup", 1, timedelta(hours=1), optional=False)
 
 
 class Jobs:
-    """Opens the process's hall, and runs until `close`."""
+    """Starts the process, and runs its jobs until `stop`."""
 
     def __init__(self) -> None:
-        self.hall = hall = open_hall()
-        self.health = Health(hall)
-        slowly = DatabaseThreads(1, patience=None)
-        hall.every(REPORT_SECONDS, self._report)
-        hall.every(5, self.health.fault)
-        hall.every(2, lambda: self._coach(slowly))
-        hall.every(300, lambda: slowly(_clean_up_if_due))
+        self.process = process = start_process()
+        self.health, self._slowly = Health(process), DatabaseThreads(1, patience=None)
+        ordering, tables = process.ordering, process.tables
+        # Each job, after the seconds that it rests between two runs.
+        jobs: list[tuple[float, Callable[[], Awaitable[object]]]] = [
+            (RENEWAL_SECONDS, ordering.renew_lease),
+            (0.5, lambda: ordering.listen(tables.hear)),
+            (0.1, ordering.keep_up),
+            (0.5, tables.tidy),
+            (0, self._catch_up),
+            (2, tables.check_seats),
+            (0.5, self._record_departures),
+            (0.5, PartyConsumer.advance_all),
+            (3, PartyConsumer.refresh_all),
+            (2, StrangerConsumer.refresh_all),
+            (5, FriendsConsumer.refresh_all),
+            (REPORT_SECONDS, self._report),
+            (5, self.health.fault),
+            (2, self._read_new_replays),
+            (300, lambda: self._slowly(_clean_up_if_due)),
+        ]
+        self._running = [asyncio.create_task(_repeat(rest, job)) for rest, job in jobs]
 
-    async def close(self) -> None:
+    async def stop(self) -> None:
         cleanup.stopping.set()
-        await self.hall.close()
+        for task in self._running:
+            task.cancel()
+        unfinished = [task for table in self.process.tables.by_code.values() for task in table.tasks]
+        await asyncio.wait([*self._running, *unfinished], timeout=2)
+        await self.process.ordering.close()
         with suppress(Unavailable):
-            await in_database(cleanup.retire, Worker.objects.filter(id=self.hall.worker))
+            await self._record_departures()
+            await in_database(cleanup.retire, Worker.objects.filter(id=self.process.id))
 
-    async def _coach(self, slowly: DatabaseThreads) -> None:
-        """One worker reads the new replays, so that no page has more than its own few to read."""
-        while min(await self.hall.workers()) == self.hall.worker:
-            if not await slowly(progress.read_some):
+    async def _catch_up(self) -> None:
+        await asyncio.sleep(2 if self.process.ordering.hears_others else 0.1)
+        await self.process.tables.catch_up()
+
+    async def _record_departures(self) -> None:
+        departures = self.process.departures
+        while leaving := dict(itertools.islice(departures.items(), 200)):
+            await in_database(record_departures, list(leaving), set(leaving.values()))
+            for connection in leaving:
+                del departures[connection]
+
+    async def _read_new_replays(self) -> None:
+        """One worker reads them, so that no page has more than its own few to read."""
+        while min(self.process.ordering.workers, default="") == self.process.id:
+            if not await self._slowly(progress.read_some):
                 return
             await asyncio.sleep(0.05)
 
     async def _report(self) -> None:
-        hall, counters = self.hall, self.hall.counters
-        counters.tables = len(hall.tables)
-        counters.sockets = sum(len(live.sockets) for live in hall.tables.values())
-        await in_database(clock.follow_database)
-        alone_at = "" if settings.REDIS_URL else settings.SPEED_HOME
-        await in_database(Worker(hall.worker, clock.now(), asdict(counters), alone_at).save)
-        # A worker that was killed leaves rows that say its players are here.
-        alive, recently = await hall.workers(), clock.now() - timedelta(seconds=3 * REPORT_SECONDS)
-        silent = Worker.objects.exclude(id__in=alive).filter(seen_at__lt=recently).live()
-        await in_database(silent.update, seen_at=recently - timedelta(minutes=1))
+        process, counters, tables = self.process, self.process.counters, self.process.tables.by_code.values()
+        counters.tables = sum(table.users > 0 for table in tables)
+        counters.sockets = sum(len(table.sockets) for table in tables)
+        for worker in await in_database(_write_report, process.id, asdict(counters)):
+            if not await process.ordering.has_lease(worker):
+                await in_database(Worker.objects.filter(id=worker).mark_lapsed)
+
+
+async def _repeat(rest: float, job: Callable[[], Awaitable[object]]) -> None:
+    while True:
+        try:
+            await job()
+        except Unavailable:
+            pass  # The health check logs an outage once.
+        except Exception:
+            logger.exception("A job failed, and will be tried again")
+        await asyncio.sleep(rest)
+
+
+def _write_report(worker: str, counters: dict[str, object]) -> list[str]:
+    """Returns the workers whose reports are current."""
+    clock.follow_database()
+    Worker(worker, clock.now(), counters, "" if settings.REDIS_URL else settings.SPEED_HOME).save()
+    return list(Worker.objects.live().values_list("id", flat=True))
 
 
 def _clean_up_if_due() -> None:

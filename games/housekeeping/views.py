@@ -1,12 +1,30 @@
-"""Routes for machines."""
+"""Forgetting a browser, and the metrics."""
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from ..codes import KEY_COOKIE
+from ..consumers.table_access import seats_changed, write_checkpoints
+from ..pages.visitor import browser_of
+from . import forgetting
 from .metrics import SiteCollector
+
+
+@require_POST
+def forget(request: HttpRequest) -> HttpResponse:
+    # A round that has only just ended must reach the database first, or it would be kept afterwards.
+    write_checkpoints()
+    for room in forgetting.forget(browser_of(request)):
+        seats_changed(room)
+    write_checkpoints()
+    response = HttpResponse(status=204)
+    for name in (KEY_COOKIE, settings.LANGUAGE_COOKIE_NAME, settings.CSRF_COOKIE_NAME):
+        response.delete_cookie(name, samesite="Lax")
+    return response
 
 
 @never_cache

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
-from django.db import models
-from django.db.models import Q
+from django.db import models, transaction
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from ..codes import new_code
@@ -22,6 +22,11 @@ class StoredTableQuerySet(models.QuerySet["StoredTable"]):
     def lock(self, codes: Iterable[str]) -> list[str]:
         """The one order of locks: tables by their codes, and only then the rows that hang from them."""
         return list(self.filter(code__in=codes).order_by("code").select_for_update().values_list("code", flat=True))
+
+    def renew(self, codes: Iterable[str]) -> None:
+        """Count this moment as activity at those tables."""
+        with transaction.atomic():
+            self.filter(code__in=self.lock(codes)).update(last_active=clock.now())
 
 
 class StoredTable(models.Model):
@@ -64,17 +69,27 @@ class Room(StoredTable):
         """What its table is dealt on, at first and again after damage."""
         if not self.strangers:
             return PLAIN
-        strict = Match.objects.filter(room=self.code).values_list("party__strict", flat=True).first()
+        match = Match.objects.filter(room=self.code).values_list("party__strict", flat=True)
+        strict = None if self._state.adding else match.first()
         patience = settings.SPEED_PATIENCE_MS
         return between_strangers(patience) if strict is None else in_a_party(patience, strict)
 
 
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def between_friends(self) -> Any:
+        """Each has `friend_here`, which says whether the holder of the room's other seat is connected."""
+        friend = Connection.objects.live().filter(table=OuterRef("room"), seat=1 - OuterRef("number"))
+        return self.filter(room__strangers=False).annotate(friend_here=Exists(friend))
+
+
 class Seat(models.Model):
-    """A browser's hold on a seat. Its id is the engine's `tenancy`."""
+    """A browser's hold on a seat. This row alone decides who holds it. Its id is the engine's `tenancy`."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
     browser = models.CharField(max_length=64, db_index=True)
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -85,6 +100,10 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"Player {self.number + 1}"
+
+    def note_loss(self, moved: bool) -> None:
+        """Call this, with the table locked, just before the holder loses the seat."""
+        FormerSeat.objects.update_or_create(room_id=self.room_id, browser=self.browser, defaults={"moved": moved})
 
 
 class FormerSeat(models.Model):

@@ -16,9 +16,15 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         # A report from far ahead was made under a wrong clock.
         return self.filter(seen_at__range=(now - WORKER_SILENCE, now + timedelta(minutes=10)))
 
+    def mark_lapsed(self) -> None:
+        self.update(seen_at=clock.now() - 2 * WORKER_SILENCE)
+
 
 class Worker(models.Model):
-    """A server process, which reports here every few seconds."""
+    """A server process's report, written every few seconds and marked as lapsed when its lease is.
+
+    The lease decides whether a worker lives. This copy lets a query leave out a dead worker's sockets.
+    """
 
     id = models.CharField(primary_key=True, max_length=32)
     seen_at = models.DateTimeField(default=clock.now)

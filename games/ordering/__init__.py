@@ -6,16 +6,14 @@ from django.conf import settings
 from django.db import connection
 
 from . import redis_keys
-from .announcements import Announcements
 from .base import Ordering
 from .embedded import DatabaseOrdering, SqliteOrdering
 from .hosted import RedisOrdering
 
 
-def new_ordering(announcements: Announcements) -> Ordering:
-    worker = announcements.worker
+def new_ordering(worker: str) -> Ordering:
     if settings.REDIS_URL:
-        return RedisOrdering(worker, settings.REDIS_URL, announcements.tell)
+        return RedisOrdering(worker, settings.REDIS_URL)
     return SqliteOrdering(worker) if connection.vendor == "sqlite" else DatabaseOrdering(worker)
 
 

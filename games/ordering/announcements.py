@@ -1,23 +1,21 @@
-"""News between workers, through the channel layer. Any of it may be lost, so nothing depends on it alone."""
+"""News of tables between workers, through a channel layer. Any of it may be lost, so nothing depends on it alone."""
 
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 from channels.layers import get_channel_layer
 from redis import RedisError
 
+from .base import News
 from .redis_keys import TIMEOUT
 
 logger = logging.getLogger(__name__)
 
-News: TypeAlias = Sequence[Any]  # its kind, and then whatever that kind carries
-
-EVERYONE = "everyone"
-_FAULTS = (RedisError, OSError)
+LAYER_FAULTS = (RedisError, OSError)
 _MOST_UNSENT = 10_000
 
 
@@ -27,21 +25,21 @@ class Announcements:
     def __init__(self, worker: str) -> None:
         self.worker = worker
         self.working = False  # this worker has lately heard its own voice
-        self._layer: Any = get_channel_layer()
+        self._layer: Any = get_channel_layer("tables")
         self._unsent: defaultdict[str, list[News]] = defaultdict(list)
-        self._gathered, self._echo = asyncio.Event(), asyncio.Event()
+        self._sending: asyncio.Task[None] | None = None
+        self._echo = asyncio.Event()
 
     def tell(self, worker: str, news: News) -> None:
-        """`worker` may be EVERYONE, which includes this one."""
         if len(self._unsent[worker]) < _MOST_UNSENT:
             self._unsent[worker].append(news)
-            self._gathered.set()
+        if self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send())
 
-    async def send(self) -> None:
-        while await self._gathered.wait():
-            self._gathered.clear()
+    async def _send(self) -> None:
+        while self._unsent:
             unsent, self._unsent = self._unsent, defaultdict(list)
-            with suppress(*_FAULTS):
+            with suppress(*LAYER_FAULTS):
                 async with asyncio.timeout(TIMEOUT):
                     for worker, news in unsent.items():
                         await self._layer.group_send(worker, {"type": "news", "news": news})
@@ -52,8 +50,7 @@ class Announcements:
         try:
             async with asyncio.timeout(TIMEOUT):
                 channel = await self._layer.new_channel()
-                for group in (self.worker, EVERYONE):
-                    await self._layer.group_add(group, channel)
+                await self._layer.group_add(self.worker, channel)
             receiving = asyncio.create_task(self._receive(channel, hear))
             while True:
                 self._echo.clear()
@@ -62,12 +59,12 @@ class Announcements:
                     await self._echo.wait()
                 self.working = True
                 await asyncio.sleep(1)
-        except _FAULTS as error:
+        except LAYER_FAULTS as error:
             if self.working:
                 logger.warning("Workers cannot hear each other, and will poll until they can: %r", error)
         finally:
             self.working = False
-            with suppress(*_FAULTS):
+            with suppress(*LAYER_FAULTS):
                 async with asyncio.timeout(TIMEOUT):
                     await self._layer.flush()
             if receiving:

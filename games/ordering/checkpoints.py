@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from ..codes import digest, new_code
 from ..engine import stored
 from ..models import Fact, StoredTable, clock
-from . import replays, sql
+from . import replays
 from .base import Gone
 
 EPOCH_SHIFT = 32
@@ -41,15 +41,14 @@ def write(claimed: list[Any]) -> str:
         # A damaged table must neither replace its last good checkpoint nor hold up the others.
         if table:
             rows.append({"code": code, "seq": seq, "state": state.decode(), "played": table.played})
-        rounds += [replays.row(code, each) for each in ended.values() if each]
+        rounds += [replays.replay_of(code, each) for each in ended.values() if each]
         done += [f"{code} {mark}" for mark in (seq, *ended)]
-    if rounds:
-        replays.keep(rounds)
+    replays.keep(rounds)
     codes = {row["code"] for row in rows}
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
         done += [f"{code} deleted" for code in codes.difference(StoredTable.objects.lock(codes))]
         now = connection.ops.adapt_datetimefield_value(clock.now())
-        sql.run(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])
+        cursor.execute(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])
     return " ".join(done)
 
 
@@ -68,7 +67,9 @@ def begin_epoch(code: str, seen: int) -> tuple[int, str, int]:
 def site() -> tuple[str, str]:
     """The id that this database was given, which a copy of it shares, and a name for where it lies."""
     if connection.vendor == "postgresql":
-        [(place,)] = sql.run("SELECT system_identifier || current_database() FROM pg_control_system()", ())
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT system_identifier || current_database() FROM pg_control_system()")
+            [place] = cursor.fetchone()
     else:
         place = str(Path(connection.settings_dict["NAME"]).resolve())
     return Fact.objects.get_or_create(name="site", defaults={"value": new_code()})[0].value, digest(place)

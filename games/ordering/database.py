@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from django.db import Error, close_old_connections
+from django.db import DataError, Error, IntegrityError, ProgrammingError, close_old_connections
 
 from .base import Unavailable
 
@@ -17,27 +17,36 @@ class TooSlow(Unavailable):
     """The caller has stopped waiting. Work that had begun may yet be done."""
 
 
+def is_outage(error: BaseException | None) -> bool:
+    """Whether storage has failed, as against a fault in what we asked of it."""
+    return isinstance(error, Error | Unavailable) and not isinstance(
+        error, DataError | IntegrityError | ProgrammingError
+    )
+
+
 class DatabaseThreads:
     def __init__(self, threads: int, patience: float | None = 6) -> None:
         self._threads, self._patience = ThreadPoolExecutor(threads, "database"), patience
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run `work` on one of them. A database error becomes Unavailable."""
+        """Run `work` on one of the threads. An outage of the database raises Unavailable."""
 
         def run() -> T:
             try:
                 return work(*args, **kwargs)
-            except Error as error:
-                raise Unavailable(f"database: {error}") from error
             finally:
                 close_old_connections()
 
         try:
-            # A frozen PostgreSQL neither answers nor closes its connections.
+            # Channels' database_sync_to_async cannot be given up on, and a frozen PostgreSQL never answers.
             async with asyncio.timeout(self._patience):
                 return await asyncio.get_running_loop().run_in_executor(self._threads, run)
         except TimeoutError:
-            raise TooSlow("database: no answer") from None
+            raise TooSlow("no answer", "database") from None
+        except Error as error:
+            if is_outage(error):
+                raise Unavailable(str(error), "database") from error
+            raise
 
 
-in_database = DatabaseThreads(4)
+in_database = DatabaseThreads(3)

@@ -37,7 +37,7 @@ class DatabaseOrdering(Ordering):
         try:
             return await in_database(_commit, code, seq, after, ends_round(before, after))
         except TooSlow as error:
-            raise FateUnknown(*error.args) from None
+            raise FateUnknown(error.reason, "database") from error
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
         rows = StoredTable.objects.filter(code__in=list(known)).values_list("code", "seq")
@@ -53,17 +53,17 @@ def _commit(code: str, seq: int, table: Table, finished: bool) -> bool:
                 seq=seq + 1, state=stored.dump(table), played=table.played, last_active=clock.now()
             )
             if won and finished:
-                replays.keep([replays.row(code, table)])
+                replays.keep([replays.replay_of(code, table)])
             committing = True
     except Error as error:
         if committing:
-            raise FateUnknown(f"database: {error}") from error
+            raise FateUnknown(str(error), "database") from error
         raise
     return won == 1
 
 
 class SqliteOrdering(DatabaseOrdering):
-    """Writes on the event loop itself: an append to SQLite's log costs less than a hop to a thread."""
+    """Stores a move on the event loop, in plain SQL. Through a thread and the ORM, a move costs twice as much CPU."""
 
     def __init__(self, worker: str) -> None:
         super().__init__(worker)
@@ -81,18 +81,9 @@ class SqliteOrdering(DatabaseOrdering):
         raise Gone
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
-        values = stored.dump(after), after.played, code, seq
-        if not ends_round(before, after):
-            return (await self._execute(_UPDATE, *values)).rowcount == 1
-        await self._execute("BEGIN IMMEDIATE")
-        try:
-            with self._db:
-                won = self._db.execute(_UPDATE, values).rowcount == 1
-                if won:
-                    self._db.execute(replays.INSERT.replace("%s", "?"), replays.row(code, after))
-        except sqlite3.Error as error:
-            raise FateUnknown(f"database: {error}") from error
-        return won
+        if ends_round(before, after):
+            return await super().commit(code, seq, before, after)
+        return (await self._execute(_UPDATE, stored.dump(after), after.played, code, seq)).rowcount == 1
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
         cursor = await self._execute(
@@ -123,8 +114,8 @@ class SqliteOrdering(DatabaseOrdering):
             except sqlite3.Error as error:
                 kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
                 if kind == sqlite3.SQLITE_IOERR:
-                    raise FateUnknown(f"database: {error}") from error
+                    raise FateUnknown(str(error), "database") from error
                 deadline = deadline or time.monotonic() + _BUSY_SECONDS
                 if kind != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise Unavailable(f"database: {error}") from error
+                    raise Unavailable(str(error), "database") from error
             await asyncio.sleep(0.001)

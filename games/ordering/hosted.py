@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -11,23 +11,25 @@ from ..engine import stored
 from ..engine.lifecycle import deserted
 from ..engine.table import Table
 from . import checkpoints, redis_keys
-from .announcements import News
-from .base import LEASE_MS, FateUnknown, Ordering, Snapshot, Unavailable, ends_round, read
+from .announcements import Announcements
+from .base import LEASE_MS, FateUnknown, News, Ordering, Snapshot, Unavailable, ends_round, read
 from .database import in_database
-from .redis_connection import RedisLine
+from .redis_connection import RedisConnection
 from .redis_keys import key_of
 
 logger = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 1.0
 _CHECKPOINT_BATCH = 500
+_OVERDUE_MS = 1500  # since a worker last renewed its lease
 _STEP_SECONDS = 0.25  # more than clocks drift apart between two renewals
 
 
 class RedisOrdering(Ordering):
-    def __init__(self, worker: str, url: str, tell: Callable[[str, News], None]) -> None:
+    def __init__(self, worker: str, url: str) -> None:
         super().__init__(worker)
-        self._line, self._tell = RedisLine(url), tell
+        self._redis, self._announcements = RedisConnection(url), Announcements(worker)
+        self.workers = frozenset()
         self._phase_changed = asyncio.Event()
         self._skew: int | None = None  # None until the time has been read from Redis
         self._site: tuple[str, str] | None = None
@@ -44,12 +46,12 @@ class RedisOrdering(Ordering):
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
         kind = "same" if after.phase is before.phase else "end" if ends_round(before, after) else "phase"
         state = stored.dump(after)
-        workers = await self._line.run(redis_keys.COMMIT, key_of(code), code, seq, seq + 1, state, kind)
+        workers = await self._redis.run(redis_keys.COMMIT, key_of(code), code, seq, seq + 1, state, kind)
         if workers is None:
             return False
         for worker in workers.decode().split():
             if worker != self.worker:
-                self._tell(worker, ("table", code, seq + 1, state))
+                self._announcements.tell(worker, ("table", code, seq + 1, state))
         if kind != "same":
             self._phase_changed.set()
         return True
@@ -58,7 +60,7 @@ class RedisOrdering(Ordering):
         pairs = " ".join([f"{code} {seq}" for code, seq in known.items()])
         return [code.decode() for code in await self._ask(redis_keys.MOVED_ON, None, pairs)]
 
-    async def renew_lease(self) -> frozenset[str]:
+    async def renew_lease(self) -> None:
         asked = time.monotonic()
         at, skew, up_since, workers = await self._ask(redis_keys.RENEW, None, self.worker, LEASE_MS)
         # Redis read its clock at some moment between the question and the answer.
@@ -73,7 +75,17 @@ class RedisOrdering(Ordering):
             self._offset, self._skew = offset, int(skew)
         await super().renew_lease()
         self.up_since = min(max(self.up_since, int(up_since)), self.now())
-        return frozenset(worker.decode() for worker in workers)
+        self.workers = frozenset(worker.decode() for worker in workers)
+        self.hears_others = self._announcements.working
+
+    async def goes_on_renewing(self, worker: str) -> bool:
+        if worker == self.worker:
+            return True
+        first = ends = int(await self._ask(redis_keys.LEASE_END, None, worker))
+        while ends == first and self.now() < ends - LEASE_MS + _OVERDUE_MS:
+            await asyncio.sleep(0.1)
+            ends = int(await self._ask(redis_keys.LEASE_END, None, worker))
+        return ends > first
 
     async def keep_up(self) -> None:
         """Checkpoints, once a second. A change of phase does not wait, unless a batch was just written."""
@@ -105,8 +117,12 @@ class RedisOrdering(Ordering):
         await self._claim()
         await self._ask(redis_keys.PROBE, None)
 
-    async def others_at(self, code: str) -> list[str]:
-        return list((await self._ask(redis_keys.OTHERS, key_of(code), self.worker)).decode().split())
+    async def listen(self, hear: Callable[[News], Awaitable[None]]) -> None:
+        await self._announcements.listen(hear)
+
+    async def tell_others(self, code: str, news: News) -> None:
+        for worker in (await self._ask(redis_keys.OTHERS, key_of(code), self.worker)).decode().split():
+            self._announcements.tell(worker, news)
 
     async def release(self, code: str) -> None:
         await self._ask(redis_keys.RELEASE, key_of(code), self.worker)
@@ -118,20 +134,20 @@ class RedisOrdering(Ordering):
             await self.checkpoint(early_ms=2000)
         except Unavailable as error:
             logger.warning("The last checkpoint was not written, so keep this Redis for the next start: %s", error)
-        self._line.close()
+        self._redis.close()
 
     async def _claim(self) -> tuple[str, str]:
         self._site = self._site or await in_database(checkpoints.site)
         if not await self._ask(redis_keys.CLAIM_SITE, None, *self._site):
-            raise Unavailable("Redis belongs to another site: check REDIS_URL")
+            raise Unavailable("it belongs to another site: check REDIS_URL")
         return self._site
 
     async def _ask(self, script: str, key: str | None, *arguments: str | int) -> Any:
         """For scripts that change no table, so that a lost answer leaves no doubt."""
         try:
-            return await self._line.run(script, key, *arguments)
+            return await self._redis.run(script, key, *arguments)
         except FateUnknown as error:
-            raise Unavailable(*error.args) from None
+            raise Unavailable(error.reason) from error
 
     async def _restore(self, code: str, seen: str, survivor: bytes, at_least: int) -> None:
         """Redis lacks the table, or may have an older one than has been seen."""

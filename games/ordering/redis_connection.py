@@ -48,7 +48,7 @@ class _Pipeline:
         self._reading.cancel()
         while self._waiting:
             if not (answer := self._waiting.popleft()).done():
-                answer.set_exception(FateUnknown("the connection to Redis was lost"))
+                answer.set_exception(FateUnknown("the connection was lost"))
 
     async def _read(self) -> None:
         with suppress(RedisError):
@@ -58,7 +58,7 @@ class _Pipeline:
                 except ResponseError as error:
                     # Redis refuses a script (no memory, read-only, unknown) before its first write.
                     if not (answer := self._waiting.popleft()).done():
-                        answer.set_exception(Unavailable(f"Redis refused: {error}"))
+                        answer.set_exception(Unavailable(f"refused: {error}"))
                     # Redis 6.2 wraps what a script raises in an error of no particular kind.
                     if isinstance(error, NoScriptError | ReadOnlyError) or "-READONLY" in str(error):
                         break
@@ -79,7 +79,7 @@ class _Pipeline:
             self._loop.call_later(1, self._watch, now_oldest, checks)
 
 
-class RedisLine:
+class RedisConnection:
     def __init__(self, url: str) -> None:
         self._pool = ConnectionPool.from_url(url, socket_timeout=None, protocol=2)
         self._pipeline: _Pipeline | None = None
@@ -108,7 +108,7 @@ class RedisLine:
                     await connection.connect()
                     await _prepare(connection)
             except (RedisError, OSError) as error:
-                self._failed_at, self._failure = time.monotonic(), f"Redis: {str(error) or 'no answer'}"
+                self._failed_at, self._failure = time.monotonic(), str(error) or "no answer"
                 await connection.disconnect(nowait=True)
                 raise Unavailable(self._failure) from error
             self._pipeline = _Pipeline(connection)

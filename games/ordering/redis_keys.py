@@ -133,6 +133,8 @@ return {at, skew, redis.call('HGET', SITE, 'up_since') or '0', redis.call('ZRANG
 """
 )
 
+LEASE_END = "return redis.call('ZSCORE', 'speed:workers', ARGV[1]) or '0'"
+
 SET_SKEW = """
 if (redis.call('HGET', 'speed:site', 'skew') or '0') == ARGV[1] then
   redis.call('HSET', 'speed:site', 'skew', ARGV[2])
@@ -195,7 +197,7 @@ end
 
 SCRIPTS = (
     *(COMMIT, LOAD, RESTORE, ADOPT, OTHERS, RELEASE, MOVED_ON),
-    *(RENEW, SET_SKEW, CLAIM_SITE, PROBE, CLAIM_DIRTY, MARK_CLEAN),
+    *(RENEW, LEASE_END, SET_SKEW, CLAIM_SITE, PROBE, CLAIM_DIRTY, MARK_CLEAN),
 )
 
 

@@ -1,24 +1,12 @@
-"""Keeping a finished round. Plain SQL, since this is part of a round's last move."""
+"""Keeping a finished round."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from hashlib import sha256
-from typing import TypeAlias
-
-from django.db import connection
 
 from ..codes import as_code
 from ..engine.stored import FORMAT
 from ..engine.table import Mode, Table
-from ..models import clock
-
-INSERT = """
-    INSERT INTO games_replay (
-        id, format, record, mode, level, pace_ms, day, room, ended, winner, time_ms, pauses,
-        first_browser, second_browser, finished_at, figures
-    ) VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, '[]') ON CONFLICT DO NOTHING
-"""
-
-Row: TypeAlias = tuple[str | int | None, ...]
+from ..models import Replay
 
 
 def replay_id(code: str, table: Table) -> str:
@@ -26,18 +14,27 @@ def replay_id(code: str, table: Table) -> str:
     return as_code(sha256(f"{code} {table.round} {table.record}".encode()).digest())
 
 
-def row(code: str, table: Table) -> Row:
-    easiest = table.easiest or table.opponent
-    level = (easiest.name, easiest.pace_ms) if table.mode is Mode.COMPUTER else ("", None)
-    room = code if table.mode is Mode.ONLINE else ""
-    result = table.outcome.ended, table.outcome.winner, table.clock, table.pauses
-    browsers = (sitter.browser for sitter in table.sitters)
-    # Django keeps every connection in UTC, and SQLite's times without a zone.
-    now = str(clock.now().replace(tzinfo=None))
-    what = replay_id(code, table), FORMAT, table.record, table.mode.value
-    return *what, *level, table.day, room, *result, *browsers, now
+def replay_of(code: str, table: Table) -> Replay:
+    easiest = (table.easiest or table.opponent) if table.mode is Mode.COMPUTER else None
+    return Replay(
+        id=replay_id(code, table),
+        format=FORMAT,
+        record=table.record,
+        mode=table.mode.value,
+        level=easiest.name if easiest else "",
+        pace_ms=easiest.pace_ms if easiest else None,
+        day=table.day,
+        room=code if table.mode is Mode.ONLINE else "",
+        ended=table.outcome.ended,
+        winner=table.outcome.winner,
+        time_ms=table.clock,
+        pauses=table.pauses,
+        coached=0,
+        first_browser=table.sitters[0].browser,
+        second_browser=table.sitters[1].browser,
+    )
 
 
-def keep(rows: Sequence[Row]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(INSERT, rows)
+def keep(replays: Iterable[Replay]) -> None:
+    """A round that is kept already stays as it is."""
+    Replay.objects.bulk_create(replays, ignore_conflicts=True)

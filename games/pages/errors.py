@@ -3,13 +3,13 @@
 import re
 import sys
 
-from django.db import DatabaseError, DataError, IntegrityError, ProgrammingError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from ..models import ROOM_DAYS
-from ..ordering.base import Unavailable
+from ..ordering.database import is_outage
 from .public import INDEXED
 from .visitor import with_key
 
@@ -39,15 +39,13 @@ def unavailable(request: HttpRequest) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     # A link in a message picks up the punctuation that follows it.
     meant = re.sub(r"[\W_]*$", "/", request.path[:100].lower(), count=1)
-    if meant != request.path and meant in (*INDEXED, "/stranger/", "/rounds/"):
+    if meant != request.path and meant in map(reverse, (*INDEXED, "stranger", "rounds")):
         return redirect(meant)
     return explain(request, 404, _("There is no such page"), _("Check the link, or start a game."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    error = sys.exception()
-    ours = isinstance(error, DataError | IntegrityError | ProgrammingError)
-    if isinstance(error, DatabaseError | Unavailable) and not ours:
+    if is_outage(sys.exception()):
         return unavailable(request)
     return explain(request, 500, _("Something went wrong"), _("The fault is ours. Please try again."))
 

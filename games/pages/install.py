@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils import translation
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
@@ -62,7 +63,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "name": "Speed",
         "short_name": "Speed",
         "description": _("The card race with no turns."),
-        "start_url": "/",
+        "start_url": reverse("home"),
         "display": "standalone",
         "background_color": "#0f3d2e",
         "theme_color": "#0f3d2e",
@@ -91,6 +92,6 @@ def offline(request: HttpRequest) -> HttpResponse:
     if (language := request.GET.get("language", "")) in dict(settings.LANGUAGES):
         translation.activate(language)
     if "table" in request.GET:
-        context = {"mode": "computer", "solo": True, "known": "data-known", "csrf_token": "NOTPROVIDED"}
+        context = {"mode": "computer", "solo": True, "known": True, "csrf_token": "NOTPROVIDED"}
         return render(request, "games/table.html", context)
     return render(request, "games/offline.html")

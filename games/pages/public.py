@@ -4,22 +4,28 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from ..models import REPLAY_DAYS, ROOM_DAYS
-from ..templatetags.speed import absolute
+from .links import absolute
 
-TRANSLATED = {"/": "/ru/", "/rules/": "/ru/rules/"}
-LISTED = (*TRANSLATED, *TRANSLATED.values(), "/local/", "/daily/")
-INDEXED = (*LISTED, "/computer/")
+# These are the names of routes.
+TRANSLATED = {"home": "home_ru", "rules": "rules_ru"}
+LISTED = (*TRANSLATED, *TRANSLATED.values(), "local", "daily")
+INDEXED = (*LISTED, "computer")
 
 
-def addresses(path: str) -> dict[str, object]:
-    """For the head of a page."""
-    canonical = "/" if path == "/computer/" else path
-    pair = next((pair for pair in TRANSLATED.items() if canonical in pair), None)
-    return {"canonical": canonical if path in INDEXED else "", "translations": pair}
+def route_of(request: HttpRequest) -> str:
+    return (request.resolver_match and request.resolver_match.view_name) or ""
+
+
+def addresses(route: str) -> dict[str, object]:
+    """The canonical address of a page and those of its translations, for its head."""
+    canonical = "home" if route == "computer" else route
+    pair = next((pair for pair in TRANSLATED.items() if canonical in pair), ())
+    return {"canonical": reverse(canonical) if route in INDEXED else "", "translations": [*map(reverse, pair)]}
 
 
 def in_russian(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -33,16 +39,16 @@ def in_russian(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpReq
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
     context = {"room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS, "home": request.path.removesuffix("rules/")}
-    return render(request, "games/rules.html", context | addresses(request.path))
+    return render(request, "games/rules.html", context | addresses(route_of(request)))
 
 
 @require_safe
 def sitemap(request: HttpRequest) -> HttpResponse:
-    pages = [addresses(path) for path in LISTED]
+    pages = [addresses(route) for route in LISTED]
     return render(request, "games/sitemap.xml", {"pages": pages}, content_type="application/xml")
 
 
 def robots(request: HttpRequest) -> HttpResponse:
     # Rooms say noindex in a header. Barring them here would stop messengers' previews too.
-    text = f"User-agent: *\nDisallow: /admin/\nSitemap: {absolute('/sitemap.xml', request)}\n"
+    text = f"User-agent: *\nDisallow: {reverse('admin:index')}\nSitemap: {absolute(reverse('sitemap'), request)}\n"
     return HttpResponse(text, content_type="text/plain")

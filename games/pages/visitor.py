@@ -28,16 +28,9 @@ def address_of(request: HttpRequest) -> str:
     return address_key(request.META.get("REMOTE_ADDR", ""))
 
 
-def token_of(request: HttpRequest) -> str:
-    """For CSRF. Each new one is 32 calls to the system, so a request makes one."""
-    if "speed.token" not in request.META:
-        request.META["speed.token"] = get_token(request)
-    return str(request.META["speed.token"])
-
-
 def with_key(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """Give the browser its key and a CSRF cookie, or renew them."""
-    token_of(request)
+    get_token(request)
     response.set_cookie(
         KEY_COOKIE,
         _key(request),

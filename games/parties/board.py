@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import translation
 
-from ..codes import digest
 from ..models import Match, Replay
 from . import names, pairing
 from .members import FEWEST, MOST
@@ -21,20 +21,13 @@ class Board:
         self.state = state
         self._rendered: dict[tuple[object, ...], str] = {}
 
-    @cached_property
-    def version(self) -> str:
-        party, members, matches, results = self.state
-        people = [(each.id, each.name, each.late, each.removed) for each in members.values()]
-        replays = {match: result.replay for match, result in results.items()}
-        return digest(repr((party.stage, party.finished, party.strict, people, [m.id for m in matches], replays)))
-
     def match_of(self, browser: str) -> str:
         """The path of the match that this browser should be playing now."""
         me = self.state.member_of(browser)
         mine = (
             each for each in self.state.running if me and not me.removed and me.id in (each.first_id, each.second_id)
         )
-        return next((f"/r/{match.room}/" for match in mine), "")
+        return next((reverse("room", args=[match.room]) for match in mine), "")
 
     def parts(self, browser: str, language: str) -> dict[str, str]:
         party, me = self.state.party, self.state.member_of(browser)

@@ -1,196 +1,135 @@
-"""A party that is open in this process: it watches the running matches, takes the next step, and tells its pages."""
+"""A party's socket. The sockets of one party in this process share one reading of it."""
 
 import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from contextlib import ExitStack, suppress
-from functools import cache
+from collections.abc import Awaitable
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 from django.conf import settings
 
 from ..codes import digest
 from ..consumers import messages
-from ..consumers.connection import Link
 from ..consumers.messages import Close
-from ..consumers.open_table import LiveTable
-from ..consumers.open_tables import Hall
-from ..consumers.seating import terms_of
-from ..engine.commands import Forfeit, Join
-from ..engine.position import BOTH, Seat
-from ..engine.table import Mode, Phase
-from ..models import Match, Result, clock
+from ..consumers.waiting import WaitingConsumer
+from ..models import Party
 from ..ordering.base import Gone, Unavailable
 from ..ordering.database import in_database
-from ..rooms.consumers import Queue, WaitingSocket
 from . import stages
 from .board import Board
+from .referee import advance, party_group
 
 logger = logging.getLogger(__name__)
 
-_COUNT_SECONDS = 0.5
 _VISIT_SECONDS = 30
 
 
-class _Umpire:
-    """Sits at a match as a watcher, which keeps its clocks running when both players have gone."""
+class OpenParty:
+    board: Board
 
-    seat: Seat | None = None
-    join, link = Join("", ""), Link()
+    def __init__(self, code: str) -> None:
+        self.code, self.turn = code, asyncio.Lock()
+        self.read_at = self.visited_at = -float(_VISIT_SECONDS)
 
-    def __init__(self, hall: Hall, room: str, ended: Callable[[], None]) -> None:
-        self._ended, self._holding = ended, ExitStack()
-        self.live = self._holding.enter_context(hall.open(room, Mode.ONLINE, terms=terms_of(strangers=True)))
-
-    async def show(self, live: LiveTable, ack: str | None) -> None:
-        if live.table.phase is Phase.FINISHED:
-            self._ended()
-
-    async def signal(self, text: str, about: Seat | None) -> None:
-        pass
-
-    async def hang_up(self, code: Close) -> None:
-        self._ended()
-
-    async def leave(self) -> None:
-        with self._holding:
-            await self.live.leave(self, "left")
+    async def read(self) -> None:
+        """Those who ask at about the same time share one reading. Raises Gone."""
+        asked_at = time.monotonic()
+        async with self.turn:
+            if self.read_at < asked_at:
+                began = time.monotonic()
+                self.board, self.read_at = Board(await in_database(stages.read, self.code)), began
 
 
-class LiveParty:
-    def __init__(self, hall: Hall, code: str, stir: Callable[[], None] = lambda: None) -> None:
-        self.hall, self.code, self._stir = hall, code, stir
-        self.board: Board | None = None
-        self.visited_at = -float(_VISIT_SECONDS)
-        self._umpires: dict[str, _Umpire] = {}
-
-    async def catch_up(self) -> Board:
-        """Raises Gone."""
-        state = await in_database(stages.read, self.code)
-        while True:
-            await self.stop_watching(but={match.room for match in state.running})
-            results = [result for match in state.running if (result := await self._result(state, match))]
-            due = state.next_step_at
-            if not results and (due is None or due > clock.now()):
-                break
-            state = await in_database(stages.step, self.code, results)
-            self.hall.publish(f"party {self.code}")
-        if due:
-            self.hall.loop.call_later((due - clock.now()).total_seconds(), self._stir)
-        board = Board(state)
-        if self.board and self.board.version == board.version:
-            self.board.state = state
-        else:
-            self.board = board
-        return self.board
-
-    def cards_left(self) -> dict[str, list[int]]:
-        watched = {room: each.live for room, each in self._umpires.items() if each.live.seq >= 0}
-        return {room: [live.table.position.cards_left(seat) for seat in BOTH] for room, live in watched.items()}
-
-    async def stop_watching(self, but: Collection[str] = ()) -> None:
-        for room in [room for room in self._umpires if room not in but]:
-            await self._umpires.pop(room).leave()
-
-    async def _result(self, state: stages.State, match: Match) -> Result | None:
-        if match.room not in self._umpires:
-            self._umpires[match.room] = _Umpire(self.hall, match.room, self._stir)
-        umpire = self._umpires[match.room]
-        try:
-            if umpire not in umpire.live.sockets:
-                await umpire.live.watch(umpire)
-            for seat in stages.removed_seats(state, match)[:1]:
-                await umpire.live.submit(BOTH[seat], Forfeit())
-        except Gone:
-            return stages.result_of(state, match, None)
-        return stages.result_of(state, match, umpire.live.table)
+_open: WeakValueDictionary[str, OpenParty] = WeakValueDictionary()
 
 
-class PartyConsumer(WaitingSocket):
-    async def visit(self, code: str) -> None:
-        self.code, self.parts = code, dict[str, str]()
+class PartyConsumer(WaitingConsumer):
+    waiting: ClassVar[set["PartyConsumer"]] = set()
+    shown: Board | None = None
+    cards = ""  # the message that last gave the cards left
+
+    async def enter(self, code: str) -> None:
+        self.party, self.parts = _open.setdefault(code, OpenParty(code)), dict[str, str]()
+        self._showing = asyncio.Lock()
         language = self.query.get("language", "")
-        self.language = language if language in dict(settings.LANGUAGES) else ""  # without one, it gets no page
-        self.counts = ""
-        with self.counted():
-            await _parties(self.hall).hold(f"party {code}", self)
+        self.language = language if language in dict(settings.LANGUAGES) else ""  # Without one, it gets no parts.
+        await self.join_group(party_group(code))
+        await self.party.read()
+        self.waiting.add(self)
+        await self.show()
 
-    async def show_parts(self, parts: dict[str, str]) -> None:
-        # Stripping also makes a plain string of Django's safe one, which msgspec does not encode.
-        changed = {key: [digest(html)[:8], html.strip()] for key, html in parts.items() if self.parts.get(key) != html}
+    @classmethod
+    async def refresh(cls, sockets: list["PartyConsumer"]) -> None:
+        try:
+            await sockets[0].party.read()
+        except Gone:
+            for socket in sockets:
+                await socket.hang_up(Close.NO_TABLE)
+        else:
+            for socket in sockets:
+                await socket.show()
+
+    @classmethod
+    async def refresh_all(cls) -> None:
+        """Read again each party that has changed without a notice. One query finds them."""
+        if parties := cls._by_party():
+            rows = Party.objects.filter(code__in=[party.code for party in parties]).values_list("code", "last_active")
+            changed_at = await in_database(lambda: dict(rows))
+            stale = [
+                sockets
+                for party, sockets in parties.items()
+                if any(
+                    not each.shown or each.shown.state.party.last_active != changed_at.get(party.code)
+                    for each in sockets
+                )
+            ]
+            await _each_apart([cls.refresh(sockets) for sockets in stale])
+
+    @classmethod
+    async def advance_all(cls) -> None:
+        await _each_apart([cls._advance(party, sockets) for party, sockets in cls._by_party().items()])
+
+    async def show(self) -> None:
+        async with self._showing:
+            if self.party.board is not self.shown:
+                await self._show(self.party.board)
+
+    async def _show(self, board: Board) -> None:
+        parts = await asyncio.to_thread(board.parts, self.browser, self.language) if self.language else {}
+        await self.tell(type="party", match=board.match_of(self.browser) or None, finished=board.state.party.finished)
+        changed = {name: [digest(html)[:8], html] for name, html in parts.items() if self.parts.get(name) != html}
         if changed:
-            self.counts = ""
             await self.say(messages.encoded({"type": "parts", "parts": changed}))
-        self.parts = parts
+            self.cards = ""
+        self.shown, self.parts = board, parts
 
-
-class _Parties(Queue):
-    rest_seconds = 0.2
-    heal_seconds = 4.0
-
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        self.open: dict[str, LiveParty] = {}
-        self._turn = asyncio.Lock()
-        hall.every(_COUNT_SECONDS, self._count)
-
-    async def look(self, sockets: Collection[WaitingSocket]) -> None:
-        by_party = defaultdict(list)
-        for socket in sockets:
-            assert isinstance(socket, PartyConsumer)
-            by_party[socket.code].append(socket)
-        for code, pages in by_party.items():
-            try:
-                async with self._turn:
-                    await self._look_at(code, pages)
-            except Gone:
-                for page in pages:
-                    await page.hang_up(Close.NO_TABLE)
-            except Unavailable:
-                continue
-            except Exception:
-                logger.exception("A party's step failed, and will be tried again")
-
-    async def _look_at(self, code: str, pages: list[PartyConsumer]) -> None:
-        if code not in self.open:
-            self.open[code] = LiveParty(self.hall, code, lambda: self.stir([f"party {code}"]))
-        party = self.open[code]
-        board = await party.catch_up()
+    @classmethod
+    async def _advance(cls, party: OpenParty, sockets: list["PartyConsumer"]) -> None:
+        before = party.board.state
         if time.monotonic() - party.visited_at > _VISIT_SECONDS:
             party.visited_at = time.monotonic()
-            await in_database(stages.note_visit, code, any(page.browser == board.state.party.host for page in pages))
-        for page in pages:
-            await page.tell(
-                type="party", match=board.match_of(page.browser) or None, finished=board.state.party.finished
-            )
-        shown = [page for page in pages if page.language]
-        rendered = await asyncio.to_thread(lambda: [board.parts(page.browser, page.language) for page in shown])
-        for page, parts in zip(shown, rendered, strict=True):
-            await page.show_parts(parts)
+            await in_database(stages.note_visit, party.code, any(each.browser == before.party.host for each in sockets))
+        state, left = await advance(before)
+        if state is not before:
+            await cls.refresh(sockets)
+        cards = messages.encoded({"type": "cards", "left": left})
+        for socket in sockets:
+            if socket.parts and socket.cards != cards:
+                socket.cards = cards
+                await socket.say(cards)
 
-    async def _count(self) -> None:
-        for code, party in list(self.open.items()):
-            if not (pages := self.sockets.get(f"party {code}")):
-                async with self._turn:
-                    await self.open.pop(code).stop_watching()
-                continue
-            counts = messages.encoded({"type": "cards", "left": party.cards_left()})
-            for page in list(pages):
-                if isinstance(page, PartyConsumer) and page.parts and page.counts != counts:
-                    page.counts = counts
-                    await page.say(counts)
+    @classmethod
+    def _by_party(cls) -> dict[OpenParty, list["PartyConsumer"]]:
+        parties = defaultdict(list)
+        for socket in cls.waiting:
+            parties[socket.party].append(socket)
+        return parties
 
 
-_parties = cache(_Parties)
-
-
-async def settle(hall: Hall, code: str) -> None:
-    """For a page that is loaded while nobody here has the party open."""
-    if code not in _parties(hall).open:
-        party = LiveParty(hall, code)
-        try:
-            with suppress(Gone, Unavailable):
-                await party.catch_up()
-        finally:
-            await party.stop_watching()
+async def _each_apart(steps: list[Awaitable[None]]) -> None:
+    """One party's fault or slowness touches no other."""
+    for error in await asyncio.gather(*steps, return_exceptions=True):
+        if isinstance(error, Exception) and not isinstance(error, Gone | Unavailable):
+            logger.error("A party's step failed, and will be tried again", exc_info=error)

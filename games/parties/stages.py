@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.conf import settings
 
 from ..codes import digest, new_code
-from ..consumers.seating import open_room
 from ..deals import fresh_table
 from ..engine.position import BOTH, OTHER
 from ..engine.table import Mode, Phase, Table
@@ -15,6 +14,7 @@ from ..engine.terms import in_a_party
 from ..models import Match, Member, Party, Result, clock
 from ..ordering.base import Gone
 from ..ordering.replays import replay_id
+from ..rooms.opening import open_room
 from . import pairing
 from .members import FEWEST, FORGOTTEN, locked
 from .pairing import Standing

@@ -1,5 +1,7 @@
 """A party's page, and what its buttons do."""
 
+from contextlib import suppress
+
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
@@ -9,18 +11,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import digest, find_code
-from ..consumers.open_tables import current_hall
+from ..consumers.waiting import notify_from_view
 from ..engine.table import Mode
 from ..limits import NEW_ROOMS
 from ..models import ROOM_DAYS, Party
-from ..ordering.base import Gone
+from ..ordering.base import Gone, Unavailable
 from ..pages import errors
-from ..pages.tables import is_only_here, table_page
+from ..pages.links import absolute, is_only_here
+from ..pages.tables import table_page
 from ..pages.visitor import address_of, browser_of, with_key
-from ..templatetags.speed import absolute
 from . import members, names, stages
 from .board import TOKEN, Board
-from .consumer import settle
+from .referee import advance_from_view, party_group
 
 
 @require_POST
@@ -37,8 +39,8 @@ def party(request: HttpRequest, code: str) -> HttpResponse:
         if request.path != state.party.get_absolute_url():
             return redirect(state.party)
         if state.party.stage and not state.party.finished:
-            current_hall().wait_for(settle(current_hall(), code))
-            state = stages.read(code)
+            with suppress(Unavailable):
+                state, _left = advance_from_view(state)
     except Gone:
         return _no_party(request)
     return _page(request, state)
@@ -49,7 +51,7 @@ def meanwhile(request: HttpRequest, code: str) -> HttpResponse:
     """The computer's table, which goes to the next match by itself."""
     if not Party.objects.filter(code=code).exists():
         return _no_party(request)
-    context = {"mode": Mode.COMPUTER.value, "solo": True, "known": "data-known", "party_code": code}
+    context = {"mode": Mode.COMPUTER.value, "solo": True, "party_code": code}
     return table_page(request, "games/party/match.html", **context)
 
 
@@ -78,7 +80,7 @@ def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
         return _page(request, state, _("This party is full."), 409)
     if browser == state.party.host:
         stages.note_visit(code, host=True)
-    current_hall().publish(f"party {code}")
+    notify_from_view(party_group(code))
     return with_key(request, redirect(state.party))
 
 

@@ -14,8 +14,8 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from ..codes import find_code
-from ..consumers.open_tables import current_hall
-from ..consumers.seating import daily_deal_of
+from ..consumers.table_access import write_checkpoints
+from ..deals import daily_deal_of
 from ..engine import record
 from ..engine.position import BOTH, OTHER, Position, Seat
 from ..engine.record import Step
@@ -135,7 +135,7 @@ def _find(text: str) -> Replay | None:
     if settings.REDIS_URL and not replays.exists():
         # A round that has only just ended may still be waiting for its checkpoint.
         with suppress(Unavailable):
-            current_hall().wait_for(current_hall().ordering.checkpoint(early_ms=1000))
+            write_checkpoints()
     progress.read(found := list(replays))
     return found[0] if found and found[0].figures else None
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count
 
-from ..models import Connection, Room, Seat
+from ..models import Room, Seat
 
 _MOST = 5
 
@@ -21,7 +21,7 @@ class OwnRoom(NamedTuple):
 
 def rooms_of(browser: str) -> list[OwnRoom]:
     """Those where the friend is now come first, and then the latest used."""
-    seats = _seats([browser]).order_by("-friend_here", "-room__last_active")
+    seats = Seat.objects.filter(browser=browser).between_friends().order_by("-friend_here", "-room__last_active")
     found = list(seats.values_list("room", "room__last_active", "friend_here")[:_MOST])
     rooms = Room.objects.filter(pk__in=[code for code, *_ in found])
     taken = dict(rooms.values_list("pk").annotate(Count("seats"))) if found else {}
@@ -31,11 +31,7 @@ def rooms_of(browser: str) -> list[OwnRoom]:
 def waiting_for(browsers: Collection[str]) -> dict[str, list[str]]:
     """For each browser, the rooms in which its friend now sits."""
     found = defaultdict(list)
-    for browser, code in _seats(browsers).filter(friend_here=True).order_by("room").values_list("browser", "room"):
+    seats = Seat.objects.filter(browser__in=browsers).between_friends()
+    for browser, code in seats.filter(friend_here=True).order_by("room").values_list("browser", "room"):
         found[browser].append(code)
     return found
-
-
-def _seats(browsers: Collection[str]) -> Any:
-    friend = Connection.objects.live().filter(table=OuterRef("room"), seat=1 - OuterRef("number"))
-    return Seat.objects.filter(browser__in=browsers, room__strangers=False).annotate(friend_here=Exists(friend))

@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.db import transaction
 
 from ..codes import digest, find_code, new_code
-from ..consumers.seating import remember
 from ..models import Handover, Seat, StoredTable, clock
 
 MINUTES = 10
@@ -48,6 +47,6 @@ def accept(handover: Handover, browser: str) -> bool:
     if seats.filter(browser=browser).exists():
         raise AlreadySeated
     unused.update(used=True)
-    remember(seat, moved=True)
+    seat.note_loss(moved=True)
     seats.filter(id=seat.id).update(browser=browser)
     return True

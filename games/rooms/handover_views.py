@@ -8,8 +8,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from ..codes import find_code
 from ..pages.errors import explain
+from ..pages.links import absolute
 from ..pages.visitor import browser_of, with_key
-from ..templatetags.speed import absolute
 from . import handover
 
 

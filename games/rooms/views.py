@@ -1,10 +1,12 @@
-"""Opening a room, sharing its link, and the ways back to it."""
+"""A room's page, opening one, sharing its link, and the ways back to it."""
 
 import json
+from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import get_language
@@ -12,26 +14,50 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import find_code
-from ..consumers.seating import open_room, renew_saves
+from ..consumers.save_slots import renew_saves
+from ..engine.table import Mode
 from ..limits import NEW_ROOMS
-from ..models import Room
+from ..models import FormerSeat, Match, Room
 from ..pages import errors
-from ..pages.tables import is_only_here
-from ..pages.visitor import address_of, browser_of, is_known, token_of, with_key
+from ..pages.links import absolute, is_only_here, qr_code, socket_of
+from ..pages.tables import table_page
+from ..pages.visitor import address_of, browser_of, is_known, with_key
 from ..replays import progress
-from ..templatetags.speed import absolute, qr_code
 from . import friends, strangers
+from .opening import open_room
 
 
 @require_safe
-def invite(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/sheets/invite.html", {"code": find_code(request.GET.get("room", ""))})
+def room(request: HttpRequest, code: str) -> HttpResponse:
+    found = Room.objects.filter(code=find_code(code) or "").defer("state").first()
+    if found is None:
+        return errors.no_room(request)
+    asked_to_watch = request.GET.get("watch") == "1"
+    if request.path != found.get_absolute_url():
+        return redirect(found.get_absolute_url() + "?watch=1" * asked_to_watch)
+    former = FormerSeat.objects.filter(room=found, browser=browser_of(request)).first() if is_known(request) else None
+    watch = "moved" if former and former.moved else "freed" if former else "asked" * asked_to_watch
+    link = absolute(request.path, request)
+    context: dict[str, Any] = {
+        "mode": Mode.ONLINE.value,
+        "socket": socket_of(request.path),
+        "room": found,
+        "watch": watch,
+        "preview_language": found.language,
+        "link": link,
+        "only_here": is_only_here(link),
+    }
+    match = Match.objects.filter(room=found.code).select_related("first", "second").first() if found.strangers else None
+    if match is None:
+        return table_page(request, **context)
+    names = json.dumps([match.first.name, match.second.name], ensure_ascii=False) if match.second else ""
+    return table_page(request, "games/party/match.html", party_code=match.party_id, names=names, **context)
 
 
 @require_safe
 def news(request: HttpRequest) -> HttpResponse:
     """All that a page cannot keep: a CSRF token, how many are waiting, and this browser's rooms and bests."""
-    context = {"token": token_of(request), "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1)}
+    context = {"token": get_token(request), "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1)}
     if is_known(request) and "new" not in request.GET:
         browser = browser_of(request)
         renew_saves([browser])

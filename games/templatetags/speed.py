@@ -1,36 +1,22 @@
 import json
 
-import segno
 from django import template
 from django.conf import settings
-from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from ..engine.cards import RANKS
 from ..engine.numbers import NUMBERS
-from ..pages import release
+from ..pages import links, release
 from ..pages.faces import face
 from ..replays.wording import seconds
 
 register = template.Library()
-register.filter(seconds)
+for each in (seconds, links.absolute, links.qr_code, links.socket_of):
+    register.filter(each)
 
 _SIGNS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
-
-
-@register.filter
-def absolute(path: str, request: HttpRequest) -> str:
-    """A link that can be sent to someone else."""
-    return settings.SPEED_PUBLIC_URL + path if settings.SPEED_PUBLIC_URL else request.build_absolute_uri(path)
-
-
-@register.filter
-def qr_code(link: str) -> SafeString:
-    # Any mask can be read, and trying all eight is most of the work.
-    code = segno.make(link, error="m", micro=False, mask=2)
-    return mark_safe(code.svg_inline(omitsize=True, dark="#10231c", light="#fff", border=3))
 
 
 @register.filter

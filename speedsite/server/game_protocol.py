@@ -1,29 +1,31 @@
-"""One socket in Daphne: bounded buffers, and pings that suit a game."""
+"""One socket in Daphne. Each override serves a limit in docs/hosting.md, or the measuring of the round trip."""
 
+import asyncio
 import time
 
 from daphne.ws_protocol import WebSocketProtocol
 
-from games.consumers.connection import Link
+from games.consumers.connection import ConnectionState
 from games.consumers.messages import Close
 from games.consumers.throttle import Throttle
 from games.limits import MESSAGE_BYTES
 
-# Seconds of silence before a ping, and then seconds to answer it.
-PATIENCE_IN_PLAY = (5.0, 2.9)
-PATIENCE_AT_REST = (20.0, 20.0)
+# The seconds of silence before a ping, and before the socket is dropped.
+PATIENCE_IN_PLAY = (3.0, 8.0)
+PATIENCE_AT_REST = (20.0, 40.0)
+_TIME_TO_ANSWER = 2.9
+_CHECK_SECONDS = 2
 _MOST_QUEUED = 128
 _MOST_UNSENT = 256 * 1024
 _SLICE = 2048
 
 
 class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
-    heard_at = 0.0
     pinged_at = 0.0  # 0 when no ping is waiting for its pong
     holding = False  # not reading, until the consumer has caught up
     frame_count = 0  # in the message that is being read
     deaf = False  # not reading ever again
-    link: Link
+    link: ConnectionState
     _spare_frames: Throttle | None = None
 
     def dataReceived(self, data: bytes) -> None:
@@ -37,15 +39,15 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
         self.transport.unregisterProducer()
         self.transport.bufferSize = _MOST_UNSENT
         self.transport.registerProducer(self, True)
-        self.heard_at = time.monotonic()
-        self._ping(self.heard_at)
-        self.server.opened(self)
+        self.link.heard_at = time.monotonic()
+        self._ping(self.link.heard_at)
+        self.server.sockets.add(self)
 
     def onClose(self, wasClean: bool, code: int, reason: str) -> None:
         if hasattr(self, "link"):
             self.link.gone = True
         if hasattr(self, "server"):
-            self.server.hand_back(self)
+            self.server.sockets.discard(self)
             super().onClose(wasClean, code or 1000, reason)
 
     def onMessageFrameBegin(self, length: int) -> None:
@@ -62,17 +64,16 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
         self.frame_count = 0
         if self.state != self.STATE_OPEN:
             return
-        self.heard_at = time.monotonic()
-        content = {"bytes": payload} if isBinary else {"text": payload.decode()}
-        self.application_queue.put_nowait({"type": "websocket.receive", **content})
+        self.link.heard_at = time.monotonic()
+        super().onMessage(payload, isBinary)
         if self.application_queue.qsize() > _MOST_QUEUED and not self.holding:
             self.holding = True
             self.transport.pauseProducing()
 
     def onPong(self, payload: bytes) -> None:
-        self.heard_at = time.monotonic()
+        self.link.heard_at = time.monotonic()
         if self.pinged_at:
-            sample, known = self.heard_at - self.pinged_at, self.link.round_trip
+            sample, known = self.link.heard_at - self.pinged_at, self.link.round_trip
             # Quick to fall and slow to rise: one late pong is a busy phone, not a slow link.
             self.link.round_trip = min(sample, (3 * known + sample) / 4) if known else sample
             self.pinged_at = 0.0
@@ -83,6 +84,10 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
     def measure(self) -> None:
         if self.state == self.STATE_OPEN and not self.pinged_at:
             self._ping(time.monotonic())
+
+    def serverAccept(self, subprotocol: str | None = None) -> None:
+        if self.state == self.STATE_CONNECTING:  # After a stall, the handshake's timer may have dropped it.
+            super().serverAccept(subprotocol)
 
     def serverClose(self, code: int | None = None) -> None:
         self._read_on()
@@ -99,36 +104,37 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
     def stopProducing(self) -> None:
         pass
 
-    def say(self, text: str) -> None:
+    def serverSend(self, content: str, binary: bool = False) -> None:
         # On a closing socket Daphne would raise, and in the task of whichever player made the move.
         if self.state == self.STATE_OPEN:
             # Autobahn has one limit for both directions, and ours is only for what is received.
             self.maxMessagePayloadSize = 0
             try:
-                self.sendMessage(text.encode())
+                super().serverSend(content, binary)
             finally:
                 self.maxMessagePayloadSize = MESSAGE_BYTES
         if self.holding and self.application_queue.empty():
             self._read_on()
 
-    def check_silence(self, now: float) -> float:
-        """Ping or drop the socket if it is time to. Returns when to look again."""
-        quiet, grace = PATIENCE_IN_PLAY if self.link.in_play else PATIENCE_AT_REST
-        due = self.heard_at + quiet
-        if self.holding or self.state != self.STATE_OPEN:
-            due = now + grace
-        elif now >= due:
-            if self.pinged_at <= self.heard_at:
-                self._ping(now)
-            due = max(due, self.pinged_at) + grace
-            if now >= due:
-                self.dropConnection(abort=True)
-        # A round may begin at any moment.
-        return min(due, now + PATIENCE_IN_PLAY[0])
-
     def check_timeouts(self) -> None:
+        """Daphne calls this every two seconds. Its own version pings at one pace, which is too slow for a round."""
         if self.state == self.STATE_CONNECTING:
             super().check_timeouts()
+        elif self.state == self.STATE_OPEN and not self.holding:
+            quiet, most = PATIENCE_IN_PLAY if self.link.in_play else PATIENCE_AT_REST
+            now, heard_at = time.monotonic(), self.link.heard_at
+            if now - heard_at >= quiet and self.pinged_at <= heard_at:
+                self._ping(now)
+            # However late the ping went out, there is time to answer it.
+            due = max(heard_at + most, self.pinged_at + _TIME_TO_ANSWER)
+            if self.pinged_at > heard_at and due < now + _CHECK_SECONDS:
+                due = max(due, now + 0.1)
+                asyncio.get_event_loop().call_later(due - now, self._drop_if_silent, heard_at, due)
+
+    def _drop_if_silent(self, heard_at: float, due: float) -> None:
+        # A timer that is late means that the silence was this process's own.
+        if self.link.heard_at == heard_at and not self.holding and time.monotonic() < due + 1:
+            self.dropConnection(abort=True)
 
     def _ping(self, now: float) -> None:
         self.pinged_at = now
@@ -145,5 +151,5 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
 
     def _read_on(self) -> None:
         if self.holding and not self.deaf:
-            self.holding, self.heard_at = False, time.monotonic()
+            self.holding, self.link.heard_at = False, time.monotonic()
             self.transport.resumeProducing()

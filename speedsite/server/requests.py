@@ -54,7 +54,7 @@ class BoundedChannel(http.HTTPChannel):
     def connectionMade(self) -> None:
         super().connectionMade()  # type: ignore[no-untyped-call]
         self._arm()
-        if len(self.factory.unfinished) + self.factory.server.sockets_open() > self.factory.most_descriptors:
+        if len(self.factory.unfinished) + len(self.factory.server.sockets) > self.factory.most_descriptors:
             seldom(logger, "Nearly out of file descriptors, so the slowest requests are dropped. Raise `ulimit -n`.")
             slowest, _ = self.factory.unfinished.popitem(last=False)
             if slowest is self:

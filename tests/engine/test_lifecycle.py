@@ -14,8 +14,9 @@ from games.engine.commands import (
     Refusal,
     SetLevel,
     Start,
+    Tick,
 )
-from games.engine.lifecycle import apply, deserted
+from games.engine.lifecycle import apply, deserted, next_tick
 from games.engine.table import Mode, Phase, new_table
 from games.engine.view import view
 from tests.positions import DEALER, LAST_TWO, OPENING, playing
@@ -45,10 +46,12 @@ IN_PHASE = {
 
 
 def test_play_starts_three_seconds_after_both_are_ready():
-    counting = IN_PHASE[Phase.COUNTDOWN]
-    assert view(counting, 0, now=1000).starts_in_ms == 2000
-    assert after(counting, (0, Start()), now=2999) is counting
-    assert after(counting, (0, Start()), now=3000).phase is Phase.PLAYING
+    counting = after(after(WAITING, (0, Ready()), now=500), (1, Ready()), now=2000)
+    assert (view(counting, 0, now=3000).starts_in_ms, next_tick(counting)) == (2000, 5000)
+    # The server submits Tick. Start is the released name for the same step.
+    for command in (Tick(), Start()):
+        assert after(counting, (0, command), now=4999) is counting
+        assert after(counting, (0, command), now=5000).phase is Phase.PLAYING
 
 
 def test_a_player_can_be_ready_before_the_other_arrives():

@@ -6,10 +6,10 @@ from websockets.exceptions import ConnectionClosed
 
 from games import limits
 from games.codes import digest
-from games.consumers.seating import open_room
 from games.engine.table import Mode
 from games.limits import OverLimit, address_key
 from games.models import Quota
+from games.rooms.opening import open_room
 from tests.clients import Person, admitted
 from tests.harness.servers import Site
 

@@ -105,7 +105,7 @@ def test_deleting_freeing_joining_and_handing_over_race_without_an_error(hosted,
 def test_sigterm_does_not_wait_for_a_long_cleanup(keep):
     site = keep(Site())
     site.stop()
-    make = "from games.consumers.seating import open_room; from django.db import transaction\n"
+    make = "from games.rooms.opening import open_room; from django.db import transaction\n"
     site.run("shell", "-c", make + "with transaction.atomic(): [open_room() for _ in range(6000)]")
     sql(site, "UPDATE games_storedtable SET last_active = '2020-01-01 00:00:00'")
     sql(site, "DELETE FROM games_quota")

@@ -1,8 +1,10 @@
 """Nothing that a visitor sends stops the other games, or reaches the log."""
 
+import inspect
 import re
 import socket
 import sqlite3
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing, suppress
@@ -10,12 +12,10 @@ from itertools import count
 
 import pytest
 import requests
-from daphne.http_protocol import WebRequest
 from daphne.server import Server
-from daphne.ws_protocol import WebSocketProtocol
-from twisted.web.http import HTTPChannel
+from twisted.internet import abstract
 
-from games.codes import new_key
+from games.codes import digest, new_key
 from games.limits import BODY_BYTES
 from speedsite.server.daphne import SiteServer
 from speedsite.server.game_protocol import GameProtocol
@@ -203,14 +203,27 @@ def test_other_applications_cookies_do_not_cost_a_browser_its_key(site):
             assert key in raw.makefile("rb").read()
 
 
-@pytest.mark.parametrize(
-    ("ours", "theirs", "hooks"),
-    [
-        (SiteServer, Server, "create_application handle_reply kill_all_applications"),
-        (GameProtocol, WebSocketProtocol, "onOpen onClose onMessage onMessageFrameBegin serverClose check_timeouts"),
-        (BoundedChannel, HTTPChannel, "headerReceived allHeadersReceived allContentReceived requestDone"),
-        (BoundedRequest, WebRequest, "process"),
-    ],
-)
-def test_the_libraries_still_have_what_we_override(ours, theirs, hooks):
-    assert all(hook in vars(ours) and hasattr(theirs, hook) for hook in hooks.split())
+def test_one_visitors_fault_in_admission_touches_nobody_else_and_is_logged_with_its_cause():
+    with Site() as site:
+        people, path = [Person(site) for _ in range(8)], Person(site).open_room()
+        unlucky = digest(people[0].http.cookies["speed_key"])
+        refuse = f"WHEN new.browser = '{unlucky}' BEGIN SELECT raise(ABORT, 'planted'); END"
+        sql(site, f"CREATE TRIGGER fault BEFORE INSERT ON games_seat {refuse}")
+        with closing(sqlite3.connect(site.folder / "data/speed.sqlite3", timeout=10)) as db:
+            db.execute("BEGIN IMMEDIATE")
+            sockets = [people[0].connect(path), *(person.connect("/local/") for person in people[1:])]
+        assert [socket.receive()["type"] for socket in sockets[1:]] == ["state"] * 7
+        assert sockets[0].closed_with() == 1011
+        assert re.search(r"Traceback.*in _to_room.*IntegrityError: planted", site.log, re.DOTALL)
+
+
+@pytest.mark.parametrize("ours", [SiteServer, GameProtocol, BoundedChannel, BoundedRequest])
+def test_the_libraries_still_call_what_we_override(ours):
+    our_own = {"measure", "pauseProducing", "resumeProducing", "stopProducing"}
+    hooks = {name for name, value in vars(ours).items() if inspect.isfunction(value) and name[0] != "_"} - our_own
+    libraries = [each for each in ours.__mro__[1:] if each is not object]
+    assert {hook for hook in hooks if not any(hook in vars(each) for each in libraries)} == set()
+    source = "".join(
+        inspect.getsource(sys.modules[each.__module__]) for each in (*libraries, Server, abstract.FileDescriptor)
+    )
+    assert {hook for hook in hooks if not re.search(rf"\.{hook}\b", source)} == set()

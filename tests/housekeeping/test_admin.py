@@ -6,9 +6,9 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from games.consumers.seating import open_room
 from games.engine.table import Mode
 from games.models import Room, StoredTable
+from games.rooms.opening import open_room
 from tests.clients import Game, Person, admitted
 
 ROOMS = "/admin/games/room/"

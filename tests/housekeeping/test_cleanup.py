@@ -4,12 +4,13 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from games.consumers.admission import see_out
-from games.consumers.seating import open_room, save_slot
+from games.consumers.admission import record_departures
+from games.consumers.save_slots import save_slot
 from games.engine.table import Mode
 from games.housekeeping import cleanup
 from games.housekeeping.cleanup import clean_up
 from games.models import Replay, Room, SaveSlot, Seat, StoredTable, Worker
+from games.rooms.opening import open_room
 from tests.clients import Game, Person, admitted, sql
 from tests.harness.servers import Site, wait_for
 from tests.hosting.test_failover import shifted
@@ -58,7 +59,7 @@ def test_after_a_leap_of_the_date_the_first_cleanup_waits_and_says_why(keep):
 def test_a_visit_renews_both_saves(db):
     other = idle(save_slot("a", "", Mode.LOCAL), timedelta(days=401), played=True)
     admitted(1, "a", Mode.COMPUTER)
-    see_out(["worker.1"], ["a"])
+    record_departures(["worker.1"], ["a"])
     clean_up()
     assert other in SaveSlot.objects.all()
 
@@ -78,7 +79,7 @@ def test_activity_is_a_players_connection_and_not_a_get_or_a_watcher(db, client)
     Worker.objects.update(seen_at=timezone.now() - MINUTE)
     assert clean_up(dry_run=True)["room"] == 1
     admitted(2, "a", Mode.ONLINE, room.code)
-    see_out(["worker.2"], ["a"])
+    record_departures(["worker.2"], ["a"])
     assert clean_up()["room"] == 0
 
 

@@ -5,19 +5,19 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from games.consumers.seating import open_room
 from games.engine import stored
 from games.engine.commands import Play
 from games.engine.lifecycle import apply, deserted
 from games.engine.table import Phase
 from games.models import Replay, StoredTable
-from games.ordering import forget, redis_keys
-from games.ordering import redis_connection as redis_line
+from games.ordering import forget, redis_connection, redis_keys
 from games.ordering.base import Gone, Unavailable
 from games.ordering.database import in_database
 from games.ordering.embedded import DatabaseOrdering, SqliteOrdering
 from games.ordering.hosted import RedisOrdering
 from games.ordering.replays import replay_id
+from games.rooms.opening import open_room
+from speedsite import environment
 from tests.positions import DEALER, LAST_TWO, playing
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -34,10 +34,11 @@ async def pair(request, redis, settings):
     if request.param == "redis":
         # A database of its own, away from the sites of other tests.
         settings.REDIS_URL = redis.url.removesuffix("0") + "1"
+        settings.CHANNEL_LAYERS = environment.channel_layers(settings.REDIS_URL)
         with redis.client().from_url(settings.REDIS_URL) as client:
             client.flushdb()
     kinds = {"sqlite": SqliteOrdering, "database": DatabaseOrdering}
-    make = kinds.get(request.param, lambda worker: RedisOrdering(worker, settings.REDIS_URL, lambda *news: None))
+    make = kinds.get(request.param, lambda worker: RedisOrdering(worker, settings.REDIS_URL))
     orderings = make("one"), make("two")
     yield orderings
     for ordering in orderings:
@@ -132,12 +133,14 @@ async def test_a_read_only_redis_is_left_for_a_new_connection_however_it_says_so
     as_redis_6_says_it = (
         "return redis.error_reply('ERR Error running script (call to f_1): -READONLY You cannot write')"
     )
-    monkeypatch.setattr(redis_line, "_SHAS", redis_line._SHAS | {"6.2": redis.client().script_load(as_redis_6_says_it)})
+    monkeypatch.setattr(
+        redis_connection, "_SHAS", redis_connection._SHAS | {"6.2": redis.client().script_load(as_redis_6_says_it)}
+    )
     await pair[0].load(code)
     with redis.client() as client:
         before = {each["id"] for each in client.client_list() if each["db"] == "1"}
         with pytest.raises(Unavailable, match="READONLY"):
-            await pair[0]._line.run("6.2", None)
+            await pair[0]._redis.run("6.2", None)
         await pair[0].load(code)
         assert {each["id"] for each in client.client_list() if each["db"] == "1"} - before
 

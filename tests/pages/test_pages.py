@@ -5,9 +5,9 @@ import polib
 import pytest
 from django.test import Client
 
-from games.consumers.seating import open_room
 from games.deals import fresh_table
 from games.engine.table import Mode
+from games.rooms.opening import open_room
 from tests.harness.servers import ROOT
 
 pytestmark = pytest.mark.django_db

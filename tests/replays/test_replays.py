@@ -8,7 +8,6 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from games.codes import digest
-from games.consumers.seating import open_room
 from games.deals import dealer_for, fresh_table, today
 from games.engine import stored
 from games.engine.commands import Level, Play, Resign
@@ -18,6 +17,7 @@ from games.housekeeping.cleanup import clean_up
 from games.models import DailyFinish, Replay, SaveSlot
 from games.ordering import replays
 from games.replays import history, progress
+from games.rooms.opening import open_room
 from tests.positions import DEALER, playing, position
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +40,7 @@ def me(client):
 
 
 def kept(code, table, **fields):
-    replays.keep([replays.row(code, table)])
+    replays.keep([replays.replay_of(code, table)])
     found = Replay.objects.filter(id=replays.replay_id(code, table))
     found.update(**fields)
     return found.get()

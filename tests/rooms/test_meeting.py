@@ -4,19 +4,23 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
+from django.db.models import F
 from django.utils import timezone
 
-from games.consumers.seating import open_room
+from games.codes import digest
 from games.deals import today
-from games.models import Handover, Seat, Seeker
+from games.legacy import poll
+from games.models import Handover, Seat, Seeker, Worker
 from games.rooms import handover
-from games.rooms.strangers import poll, stop_seeking
+from games.rooms.opening import open_room
+from games.rooms.strangers import line_up, pair_waiting
 from tests.clients import Game, Person, cards_of, make_moves, start
 from tests.harness.servers import wait_for
 
 
 def polls(*browsers):
-    return [poll(browser, "", [])[0] for browser in browsers]
+    return [poll(browser, "")[0] for browser in browsers]
 
 
 def test_two_who_are_waiting_get_one_room(db):
@@ -28,17 +32,26 @@ def test_two_who_are_waiting_get_one_room(db):
 
 
 def test_a_browser_is_never_paired_with_itself(db):
+    Worker.objects.create(id="w" * 16)
+    for connection in range(3):
+        line_up("a", "", f"{'w' * 16}.{connection}")
+        assert pair_waiting() == []
     assert polls(*"aaaaa") == [None] * 5
 
 
-def test_nobody_is_paired_with_someone_who_has_left(db):
-    polls("vanished", "vanished")
-    assert polls("a", "a", "a") == [None] * 3
-    polls("goodbye")
-    Seeker.objects.filter(browser="a").delete()
-    polls("a", "goodbye")
-    stop_seeking(browser="goodbye")
-    assert polls("a") == [None]
+@pytest.mark.parametrize("fault", ["asked once", "fell silent", "said goodbye", "its worker died", None])
+def test_nobody_is_paired_with_someone_who_has_left(db, client, fault):
+    client.cookies["speed_key"] = key = "k" * 20
+    polls(*[digest(key)] * (fault != "asked once"))
+    Seeker.objects.create(browser="stays", seen_at=timezone.now())
+    polls(digest(key))
+    if fault == "fell silent":
+        Seeker.objects.update(since=F("since") - timedelta(seconds=4), seen_at=F("seen_at") - timedelta(seconds=4))
+    elif fault == "said goodbye":
+        client.post("/stranger/leave/")
+    elif fault == "its worker died":
+        line_up(digest(key), "", f"{'w' * 16}.1")
+    assert (polls("stays") == [None]) == (fault is not None)
 
 
 def test_strangers_are_paired_across_processes(sites):

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.consumers.seating import open_room
 from games.engine.position_file import read_position
 from games.engine.table import Mode, new_table
+from games.rooms.opening import open_room
 from speedsite import schema
 
 _MOST_BYTES = 1 << 20

@@ -1,0 +1,10 @@
+from django.urls import path, re_path
+
+from . import views
+
+urlpatterns = [
+    path("replay/<slug:code>/", views.replay, name="replay"),
+    path("replay/<slug:code>/play/", views.play, name="play_deal"),
+    re_path(r"^(?:replay|REPLAY|Replay)/(?P<code>.+)$", views.replay),
+    path("rounds/", views.rounds, name="rounds"),
+]

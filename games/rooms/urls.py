@@ -1,0 +1,24 @@
+from django.urls import path, re_path
+
+from ..consumers.table_consumer import TableConsumer
+from ..engine.table import Mode
+from . import consumers, handover_views, views
+
+# A route that takes whatever follows is for a link that has picked up punctuation in a message.
+urlpatterns = [
+    path("news/", views.news, name="news"),
+    path("rooms/", views.new_room, name="new_room"),
+    path("r/<slug:code>/", views.room, name="room"),
+    path("r/<slug:code>/share/", views.share, name="share"),
+    path("r/<slug:code>/qr.svg", views.qr, name="qr"),
+    path("r/<slug:code>/handover/", handover_views.offer, name="offer_handover"),
+    re_path(r"^[rR]/(?P<code>.+)$", views.room),
+    re_path(r"^move/(?P<token>[^/]+)/?$", handover_views.accept, name="handover"),
+    re_path(r"^[mM][oO][vV][eE]/(?P<token>.+)$", handover_views.accept),
+]
+
+sockets = [
+    (r"^ws/r/(?P<code>[\w-]{1,64})/?$", TableConsumer.as_asgi(), {"mode": Mode.ONLINE}),
+    (r"^ws/stranger/?$", consumers.StrangerConsumer.as_asgi(), {}),
+    (r"^ws/friends/?$", consumers.FriendsConsumer.as_asgi(), {}),
+]
