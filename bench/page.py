@@ -2,14 +2,18 @@
 
 import argparse
 import time
+from contextlib import ExitStack
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from tests.harness import browsers
 from tests.harness.link import PoorLink
-from tests.harness.servers import Site, wait_for
+from tests.harness.releases import latest_release
+from tests.harness.servers import SPEEDSITE, Site, wait_for
 
 from .report import spread, table
 
@@ -33,6 +37,17 @@ _BLANK = """<meta name="viewport" content="width=device-width">
 let taps = 0;
 addEventListener("pointerup", () => { box.dataset.card = ++taps; box.style.top = `${taps % 2 * 300}px`; });
 </script>"""
+
+_READY = """
+new MutationObserver(() => {
+  if (document.querySelector("[data-do=ready]:not([hidden])")) window.readyAt ??= performance.now();
+}).observe(document, { subtree: true, attributes: true });"""
+
+_NEW_ROOM = """
+from games.deals import fresh_table
+from games.engine import stored
+from games.models import Mode, Room
+print(Room.objects.create(state=stored.dump(fresh_table(Mode.ONLINE))).get_absolute_url())"""
 
 _NEXT = """() => {
   const rank = (card) => "A23456789TJQK".indexOf(card.dataset.card[0]);
@@ -76,6 +91,34 @@ def side_by_side(table_page: Page, blank: Page, taps: int) -> list[str]:
     return [spread(paints, 1, 0), spread(least, 1, 0), f"{median(paints) / median(least):.2f}"]
 
 
+def seconds_to_play(browser: Browser, url: str) -> float:
+    """On a first visit, from asking for the page until Ready can be pressed."""
+    with browser.new_context(viewport={"width": 390, "height": 844}) as context:
+        page = context.new_page()
+        page.add_init_script(_READY)
+        page.goto(url, wait_until="commit")
+        return float(page.wait_for_function("window.readyAt", polling=200).json_value()) / 1000
+
+
+def first_visits(browser: Browser, visits: int) -> str:
+    """This checkout and the last release take turns."""
+    with ExitStack() as stack:
+        sites = [
+            stack.enter_context(Site(program=each))
+            for each in (SPEEDSITE, latest_release(Path(stack.enter_context(TemporaryDirectory()))))
+        ]
+        links = [stack.enter_context(PoorLink(site.port, 0.15)) for site in sites]
+        rows = []
+        for name in ("The first page", "A friend's room"):
+            times: list[list[float]] = [[], []]
+            for _ in range(visits):
+                for site, link, taken in zip(sites, links, times, strict=True):
+                    path = "/" if name == "The first page" else site.run("shell", "-v0", "-c", _NEW_ROOM).stdout.strip()
+                    taken.append(seconds_to_play(browser, link.url + path))
+            rows.append([name, *(spread(each, 1, 2) for each in times), f"{median(times[0]) / median(times[1]):.2f}"])
+    return table(["", "Until it can be played, s", "The last release, s", "Ratio to the last release"], rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--taps", type=int, default=40)
@@ -87,6 +130,7 @@ def main() -> None:
             wait_for(lambda: page.evaluate("navigator.serviceWorker.controller !== null"), "the service worker")
             print(f"A first visit receives {link.bytes_down / 1000:.0f} KB, with headers and all that is kept.\n")
             page.context.close()
+        print(first_visits(browser, max(1, taps // 8)))
         for round_trip, slowdown in ((0, 1), (0, 4), (300, 4)):
             with PoorLink(site.port, round_trip / 1000) as link:
                 pages = [

@@ -158,13 +158,7 @@ def channel_layers(url: str) -> dict[str, Any]:
     if not url:
         return {"default": {"BACKEND": "games.ordering.process_layer.ProcessLayer"}}
     # It waits for ever, as a quiet channel is no fault. Redis's databases share their channels, so the prefix has ours.
-    host = {
-        "address": url,
-        "protocol": 2,
-        "socket_timeout": None,
-        "socket_connect_timeout": 2,
-        "socket_keepalive": True,
-    }
+    host = {"address": url, "protocol": 2, "socket_timeout": None, "socket_connect_timeout": 2}
     config = {"hosts": [host], "prefix": f"speed:{parse_url(url).get('db', 0)}:"}
     layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": config}
     return {"default": layer, "tables": layer}

@@ -14,10 +14,10 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-from . import schema
+from . import bundles, schema
 
 # Parts of our dependencies that no page loads. Compressing them would slow the first start.
-_UNUSED = ["select2", "gis", "ext", "htmax-*", "htmx-4*", "htmx-2.js", "*.d.ts", "tsconfig.json"]
+_UNUSED = ["select2", "gis", "hx-[!w]*", "ht*-4*", "hx-ws-4*", "*-2.js", "*.d.ts", "tsconfig.json"]
 
 
 @cache
@@ -30,11 +30,18 @@ def _version() -> str:
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    support_js_module_import_aggregation = True
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.manifest_name = f"staticfiles.{_version()}.json"
         super().__init__(*args, **kwargs)
+
+    def post_process(self, paths: dict[str, Any], **options: Any) -> Any:
+        """Of our script, only the entry modules are served, each joined with all that it imports."""
+        for name in [name for name in paths if name.startswith("js/")]:
+            source, _ = paths.pop(name)
+            if bundles.ENTRY.fullmatch(name):
+                Path(self.path(name)).write_text(bundles.bundle(Path(source.path(name))))
+                paths[name] = self, name
+        return super().post_process(paths, **options)
 
     def compress_files(self, paths: set[str]) -> object:
         hashed = set(self.hashed_files.values())
@@ -53,7 +60,7 @@ def share() -> None:
     """Through the database, with servers of another release on other machines."""
     asset, root = apps.get_model("games", "Asset"), Path(settings.STATIC_ROOT)
     # A hashed name has two dots. Those of a release that shared nothing itself are taken along.
-    found = (path for folder in ("css", "js", "worker") for path in (root / folder).rglob("*.*.*"))
+    found = (path for folder in ("css", "js", "worker", "django_htmx") for path in (root / folder).rglob("*.*.*"))
     names = {str(path.relative_to(root)) for path in found if path.suffix in (".css", ".js")}
     names -= set(asset.objects.values_list("name", flat=True))
     asset.objects.bulk_create([asset(name, (root / name).read_text()) for name in sorted(names)], ignore_conflicts=True)

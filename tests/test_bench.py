@@ -55,7 +55,7 @@ async def test_a_contender_that_plays_wrongly_stops_the_benchmark(answer):
 @pytest.mark.slow
 def test_the_page_benchmark_has_every_figure():
     found = cells(output("bench.page", "--taps", "2"))
-    assert len(found) == 3 * 3
+    assert len(found) == 5 * 3
     assert all(re.match(r"\d", cell) for cell in found.values())
 
 

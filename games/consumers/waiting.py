@@ -39,6 +39,11 @@ class WaitingConsumer(SiteConsumer):
     waiting: ClassVar[set[Any]]  # Each subclass keeps its own open sockets here, for `refresh_all`.
     group = told = ""
 
+    @property
+    def language(self) -> str:
+        """A socket that names one is sent parts of a page."""
+        return language if (language := self.query.get("language", "")) in dict(settings.LANGUAGES) else ""
+
     @classmethod
     async def refresh(cls, sockets: list[Self]) -> None:
         """Read what these sockets wait for, and tell them."""

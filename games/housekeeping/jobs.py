@@ -107,7 +107,9 @@ async def _repeat(rest: float, job: Callable[[], Awaitable[object]]) -> None:
 def _write_report(worker: str, counters: dict[str, object]) -> list[str]:
     """Returns the workers whose reports are current."""
     clock.follow_database()
-    Worker(worker, clock.now(), counters, "" if settings.REDIS_URL else settings.SPEED_HOME).save()
+    report = Worker(worker, clock.now(), counters, "" if settings.REDIS_URL else settings.SPEED_HOME)
+    fields = ["seen_at", "counters", "alone_at"]
+    Worker.objects.bulk_create([report], update_conflicts=True, update_fields=fields, unique_fields=["id"])
     return list(Worker.objects.live().values_list("id", flat=True))
 
 

@@ -17,9 +17,14 @@ from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
 from ..models import Asset
-from .release import release, table_scripts, words_url, words_version
+from .release import release, words_url, words_version
 
 _FOR_EVER = {"public": True, "max_age": 365 * 86400, "immutable": True}
+_KEPT_OFFLINE = [
+    *("css/site.css", "css/cards.css", "css/table.css", "art/icon.svg"),
+    *("js/solo/main.js", "js/lesson/main.js", "js/offline/main.js"),
+    *("django_htmx/htmx-2.min.js", "django_htmx/ext/hx-ws-2.min.js"),
+]
 
 
 def words(request: HttpRequest, language: str, version: str) -> HttpResponseBase:
@@ -77,11 +82,10 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     """Its text names a release's files, so a new release makes the browser install it again."""
     language = request.GET.get("language", "")
     language = language if language in dict(settings.LANGUAGES) else translation.get_language() or "en"
-    files = ["css/site.css", "css/cards.css", "css/table.css", "js/offline.js", "art/icon.svg"]
     kept = {
         "release": release(),
         "language": language,
-        "files": [*map(static, files), *table_scripts(), words_url(language)],
+        "files": [*map(static, _KEPT_OFFLINE), words_url(language)],
     }
     lines = f"self.KEPT = {json.dumps(kept)};\nimportScripts({json.dumps(static('worker/offline.js'))});\n"
     return HttpResponse(lines, content_type="text/javascript")
@@ -92,6 +96,6 @@ def offline(request: HttpRequest) -> HttpResponse:
     if (language := request.GET.get("language", "")) in dict(settings.LANGUAGES):
         translation.activate(language)
     if "table" in request.GET:
-        context = {"mode": "computer", "solo": True, "known": True, "csrf_token": "NOTPROVIDED"}
+        context = {"kind": "solo", "entry": "solo", "mode": "computer", "known": True, "csrf_token": ""}
         return render(request, "games/table.html", context)
-    return render(request, "games/offline.html")
+    return render(request, "games/offline.html", {"csrf_token": ""})

@@ -12,25 +12,17 @@ from django.urls import reverse
 from ..engine.numbers import NUMBERS
 
 _GAMES = Path(__file__).parents[1]
-_NEVER = ("js/types.js",)
-_LATER = ("js/replay/", "js/rounds.js", "js/offline.js", "js/party/")  # no table needs these to start
 
 
-def scripts() -> list[str]:
+def _entries() -> list[str]:
     folder = Path(settings.STATICFILES_DIRS[0])
-    names = (str(path.relative_to(folder)) for path in sorted(folder.glob("js/**/*.js")))
-    return [name for name in names if name not in _NEVER]
-
-
-@cache
-def table_scripts() -> list[str]:
-    return [static(name) for name in scripts() if not name.startswith(_LATER)]
+    return [str(path.relative_to(folder)) for path in sorted(folder.glob("js/*/main.js"))]
 
 
 @cache
 def release() -> str:
     styles = (f"css/{path.name}" for path in sorted(Path(settings.STATICFILES_DIRS[0]).glob("css/*")))
-    names = " ".join(map(static, [*scripts(), *styles, "worker/offline.js"]))
+    names = " ".join(map(static, [*_entries(), *styles, "worker/offline.js"]))
     return _digest(
         f"{names} {NUMBERS} {settings.SPEED_COUNTDOWN_MS}", "templates/**/*.html", "locale/**/*.mo", "pages/faces.py"
     )

@@ -6,8 +6,12 @@ from django.shortcuts import render
 from .public import addresses, route_of
 from .visitor import is_known, with_key
 
+# A page's kind, and the folder of its entry module.
+_ENTRIES = {"solo": "solo", "challenge": "challenge", "daily": "daily"} | dict.fromkeys(
+    ("friends", "strangers", "match"), "room"
+)
 
-def table_page(request: HttpRequest, template: str = "games/table.html", **context: object) -> HttpResponse:
-    return with_key(
-        request, render(request, template, addresses(route_of(request)) | {"known": is_known(request)} | context)
-    )
+
+def table_page(request: HttpRequest, kind: str, **context: object) -> HttpResponse:
+    context |= addresses(route_of(request)) | {"kind": kind, "entry": _ENTRIES[kind], "known": is_known(request)}
+    return with_key(request, render(request, "games/table.html", context))

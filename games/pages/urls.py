@@ -8,7 +8,7 @@ urlpatterns = [
     path("ru/rules/", public.in_russian(public.rules), name="rules_ru"),
     path("language/", set_language, name="set_language"),
     path("words/<slug:language>.<slug:version>.js", install.words, name="words"),
-    re_path(r"^static/(?P<name>(?:css|js|worker)/[a-z0-9_./-]{1,150})$", install.other_release),
+    re_path(r"^static/(?P<name>(?:css|js|worker|django_htmx)/[a-z0-9_./-]{1,150})$", install.other_release),
     path("manifest.webmanifest", install.manifest, name="manifest"),
     path("sw.js", install.service_worker, name="service_worker"),
     path("offline/", install.offline, name="offline"),

@@ -7,13 +7,12 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
+from django.utils.html import format_html_join
 
 from ..models import Match, Replay
-from . import names, pairing
+from . import pairing
 from .members import FEWEST, MOST
 from .stages import State
-
-TOKEN = "csrftokengoeshere"
 
 
 class Board:
@@ -36,14 +35,14 @@ class Board:
 
         def part(name: str, context: Callable[[], dict[str, Any]], *key: object) -> str:
             if (key := (name, language, *key)) not in self._rendered:
-                shared = {"party": party, "csrf_token": TOKEN, "fewest": FEWEST, "most": MOST}
+                shared = {"party": party, "fewest": FEWEST, "most": MOST}
                 self._rendered[key] = render_to_string(f"games/party/{name}.html", shared | context())
             return self._rendered[key]
 
         with translation.override(language):
             return {
                 "head": part("head", lambda: {"champion": self._places[0] if party.finished else None}),
-                "you": part("you", lambda: self._you(browser), names.offered(browser) if me is None else me.id),
+                "you": part("you", lambda: self._you(browser), me and me.id),
                 "controls": part(
                     "controls", lambda: {"host": host, "starter": starter, "count": self._count}, host, starter
                 ),
@@ -53,6 +52,15 @@ class Board:
                 "people": part("people", lambda: {"places": self._places, "host": host, "count": self._count}, host),
                 "earlier": part("stages", lambda: {"stages": self._stages(stages[1:])}, "earlier"),
             }
+
+    def call(self, browser: str, language: str) -> dict[str, str]:
+        """The notice that takes a member from any other page to their match."""
+        with translation.override(language):
+            return {"call": render_to_string("games/party/call.html", {"match": self.match_of(browser)})}
+
+    def cards_left(self, left: dict[str, list[int]]) -> str:
+        counts = ((room, seat, count) for room, pair in left.items() for seat, count in enumerate(pair))
+        return format_html_join("", '<b id="left-{}-{}">{}</b>', counts)
 
     @cached_property
     def _count(self) -> int:
@@ -75,7 +83,7 @@ class Board:
     def _you(self, browser: str) -> dict[str, Any]:
         me, party = self.state.member_of(browser), self.state.party
         if me is None:
-            return {"offered": names.offered(browser), "longest": names.LONGEST, "full": self._count >= MOST}
+            return {"full": self._count >= MOST}
         now = (
             each
             for each in self.state.matches

@@ -8,8 +8,6 @@ from collections.abc import Awaitable
 from typing import ClassVar
 from weakref import WeakValueDictionary
 
-from django.conf import settings
-
 from ..codes import digest
 from ..consumers import messages
 from ..consumers.messages import Close
@@ -53,8 +51,7 @@ class PartyConsumer(WaitingConsumer):
     async def enter(self, code: str) -> None:
         self.party, self.parts = _open.setdefault(code, OpenParty(code)), dict[str, str]()
         self._showing = asyncio.Lock()
-        language = self.query.get("language", "")
-        self.language = language if language in dict(settings.LANGUAGES) else ""  # Without one, it gets no parts.
+        self.html = self.query.get("html", "") if self.language else ""  # "page" or "call", for htmx in place of JSON
         await self.join_group(party_group(code))
         await self.party.read()
         self.waiting.add(self)
@@ -97,11 +94,15 @@ class PartyConsumer(WaitingConsumer):
                 await self._show(self.party.board)
 
     async def _show(self, board: Board) -> None:
-        parts = await asyncio.to_thread(board.parts, self.browser, self.language) if self.language else {}
-        await self.tell(type="party", match=board.match_of(self.browser) or None, finished=board.state.party.finished)
-        changed = {name: [digest(html)[:8], html] for name, html in parts.items() if self.parts.get(name) != html}
+        render = board.call if self.html == "call" else board.parts
+        parts = await asyncio.to_thread(render, self.browser, self.language) if self.language else {}
+        changed = {name: html for name, html in parts.items() if self.parts.get(name) != html}
+        if not self.html:
+            await self.tell(
+                type="party", match=board.match_of(self.browser) or None, finished=board.state.party.finished
+            )
         if changed:
-            await self.say(messages.encoded({"type": "parts", "parts": changed}))
+            await self.say(_as_swaps(changed) if self.html else _as_json(changed))
             self.cards = ""
         self.shown, self.parts = board, parts
 
@@ -114,9 +115,9 @@ class PartyConsumer(WaitingConsumer):
         state, left = await advance(before)
         if state is not before:
             await cls.refresh(sockets)
-        cards = messages.encoded({"type": "cards", "left": left})
+        forms = {"": messages.encoded({"type": "cards", "left": left}), "page": party.board.cards_left(left)}
         for socket in sockets:
-            if socket.parts and socket.cards != cards:
+            if socket.parts and (cards := forms.get(socket.html)) and socket.cards != cards:
                 socket.cards = cards
                 await socket.say(cards)
 
@@ -126,6 +127,20 @@ class PartyConsumer(WaitingConsumer):
         for socket in cls.waiting:
             parties[socket.party].append(socket)
         return parties
+
+
+def _as_swaps(parts: dict[str, str]) -> str:
+    return "".join(
+        html if name == "call" else f'<div id="party-{name}" hx-swap-oob="innerHTML">{html}</div>'
+        for name, html in parts.items()
+    )
+
+
+def _as_json(parts: dict[str, str]) -> str:
+    """A page of the last release has no form for the parts' buttons to post, so one goes with its head."""
+    form = {"head": '<form id="post" method="post"><input type="hidden" name="csrfmiddlewaretoken"></form>'}
+    named = {name: [digest(html)[:8], form.get(name, "") + html] for name, html in parts.items()}
+    return messages.encoded({"type": "parts", "parts": named})
 
 
 async def _each_apart(steps: list[Awaitable[None]]) -> None:

@@ -3,14 +3,12 @@
 from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
-from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from ..codes import digest, find_code
+from ..codes import find_code
 from ..consumers.waiting import notify_from_view
 from ..engine.table import Mode
 from ..limits import NEW_ROOMS
@@ -21,7 +19,7 @@ from ..pages.links import absolute, is_only_here
 from ..pages.tables import table_page
 from ..pages.visitor import address_of, browser_of, with_key
 from . import members, names, stages
-from .board import TOKEN, Board
+from .board import Board
 from .referee import advance_from_view, party_group
 
 
@@ -51,8 +49,7 @@ def meanwhile(request: HttpRequest, code: str) -> HttpResponse:
     """The computer's table, which goes to the next match by itself."""
     if not Party.objects.filter(code=code).exists():
         return _no_party(request)
-    context = {"mode": Mode.COMPUTER.value, "solo": True, "party_code": code}
-    return table_page(request, "games/party/match.html", **context)
+    return table_page(request, "solo", mode=Mode.COMPUTER.value, party_code=code)
 
 
 @require_POST
@@ -87,21 +84,18 @@ def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
 def _page(
     request: HttpRequest, state: stages.State, fault: str = "", status: int = 200, typed: str = ""
 ) -> HttpResponse:
-    parts, token = Board(state).parts(browser_of(request), get_language() or "en"), get_token(request)
-    field = f'name="csrfmiddlewaretoken" value="{TOKEN}"'
     link = absolute(state.party.get_absolute_url(), request)
     context = {
         "party": state.party,
-        "parts": {
-            name: {"version": digest(html)[:8], "html": mark_safe(html.replace(field, field.replace(TOKEN, token)))}
-            for name, html in parts.items()
-        },
+        "parts": Board(state).parts(browser_of(request), get_language() or "en"),
+        "joins": state.member_of(browser_of(request)) is None,
+        "longest": names.LONGEST,
         "link": link,
         "only_here": is_only_here(link),
         "host": browser_of(request) == state.party.host,
         "preview_language": state.party.language,
         "fault": fault,
-        "typed": typed,
+        "name": typed or names.offered(browser_of(request)),
     }
     return with_key(request, render(request, "games/party/party.html", context, status=status))
 

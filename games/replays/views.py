@@ -105,7 +105,12 @@ def play(request: HttpRequest, code: str) -> HttpResponse:
     }
     back = found.url_from(side)
     return table_page(
-        request, mode=Mode.COMPUTER.value, challenge=json.dumps(challenge), back=back, own_level=found.level
+        request,
+        "challenge",
+        mode=Mode.COMPUTER.value,
+        challenge=json.dumps(challenge),
+        back=back,
+        own_level=found.level,
     )
 
 

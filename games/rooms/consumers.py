@@ -3,7 +3,9 @@
 from contextlib import suppress
 from typing import ClassVar, Self
 
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import translation
 
 from ..consumers.messages import Close
 from ..consumers.waiting import WaitingConsumer, friends_group, notify
@@ -15,6 +17,7 @@ from . import friends, strangers
 
 class FriendsConsumer(WaitingConsumer):
     waiting: ClassVar[set["FriendsConsumer"]] = set()
+    rooms: list[str] | None = None
 
     async def enter(self) -> None:
         await self.join_group(friends_group(self.browser))
@@ -28,7 +31,13 @@ class FriendsConsumer(WaitingConsumer):
             await socket._tell_rooms(found)
 
     async def _tell_rooms(self, found: dict[str, list[str]]) -> None:
-        await self.tell(type="friends", rooms=[reverse("room", args=[code]) for code in found.get(self.browser, ())])
+        rooms = [reverse("room", args=[code]) for code in found.get(self.browser, ())]
+        if not self.language:
+            await self.tell(type="friends", rooms=rooms)
+        elif rooms != self.rooms:
+            with translation.override(self.language):
+                await self.say(render_to_string("games/parts/friend_call.html", {"rooms": rooms}))
+        self.rooms = rooms
 
 
 class StrangerConsumer(WaitingConsumer):

@@ -49,20 +49,27 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     }
     match = Match.objects.filter(room=found.code).select_related("first", "second").first() if found.strangers else None
     if match is None:
-        return table_page(request, **context)
+        return table_page(request, "strangers" if found.strangers else "friends", **context)
     names = json.dumps([match.first.name, match.second.name], ensure_ascii=False) if match.second else ""
-    return table_page(request, "games/party/match.html", party_code=match.party_id, names=names, **context)
+    return table_page(request, "match", party_code=match.party_id, names=names, **context)
 
 
 @require_safe
 def news(request: HttpRequest) -> HttpResponse:
     """All that a page cannot keep: a CSRF token, how many are waiting, and this browser's rooms and bests."""
-    context = {"token": get_token(request), "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1)}
+    context: dict[str, Any] = {
+        "token": get_token(request),
+        "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1),
+    }
     if is_known(request) and "new" not in request.GET:
         browser = browser_of(request)
         renew_saves([browser])
         context |= {"rooms": friends.rooms_of(browser), "bests": json.dumps(progress.fastest_wins(browser))}
-    return with_key(request, render(request, "games/parts/news.html", context))
+    party = request.GET.get("party", "")
+    context |= {"party": find_code(party), "shown": "page" if "page" in request.GET else "call"}
+    response = render(request, "games/parts/news.html", context)
+    response["Speed-Token"] = context["token"]
+    return with_key(request, response)
 
 
 @require_POST

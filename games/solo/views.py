@@ -20,7 +20,7 @@ from ..replays import progress
 def solo(request: HttpRequest, mode: Mode = Mode.COMPUTER, seeking: bool = False) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponseClientRedirect(request.path)  # A page of the first release expects a fragment here.
-    return table_page(request, mode=mode.value, solo=True, seeking=seeking)
+    return table_page(request, "solo", mode=mode.value, seeking=seeking)
 
 
 @require_safe
@@ -29,6 +29,7 @@ def daily(request: HttpRequest) -> HttpResponse:
     tomorrow = datetime.combine(datetime.fromisoformat(day), time(), UTC) + timedelta(days=1)
     return table_page(
         request,
+        "daily",
         mode=Mode.COMPUTER.value,
         socket=socket_of(f"{reverse('daily')}{day}/"),
         day=day,

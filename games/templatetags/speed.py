@@ -10,6 +10,7 @@ from ..engine.cards import RANKS
 from ..engine.numbers import NUMBERS
 from ..pages import links, release
 from ..pages.faces import face
+from ..pages.visitor import is_known
 from ..replays.wording import seconds
 
 register = template.Library()
@@ -54,8 +55,10 @@ def release_name() -> str:
     return "" if settings.DEBUG else release.release()
 
 
-@register.simple_tag
-def preload_scripts() -> SafeString:
-    """Named up front, so that a slow link fetches them together and not import by import."""
-    paths = () if settings.DEBUG else release.table_scripts()
-    return format_html_join("", '<link rel="modulepreload" href="{}">', ((path,) for path in paths))
+@register.filter
+def without_language(path: str) -> str:
+    """Where the language switch leads, since an address under /ru/ is always Russian."""
+    return path.replace("/ru/", "/", 1)
+
+
+register.filter(is_known)

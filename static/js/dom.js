@@ -1,3 +1,6 @@
+/** The root element. Its data attributes carry the release, the engine's numbers and the site's addresses. */
+export const page = document.documentElement;
+
 /** @type {(root: ParentNode, selector: string) => HTMLElement} An element that the template is known to have. */
 export function one(root, selector) {
   const found = root.querySelector(selector);
@@ -21,22 +24,21 @@ export function set(element, name, value) {
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }
 
+/** @type {(text: string, ...values: (string | number)[]) => string} */
+export const fill = (text, ...values) => interpolate(text, values);
+
+/** @param {() => void} work It runs once the next frame has been painted. */
+export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
+
 /** @type {(ms: number, digits?: number) => string} */
 export function seconds(ms, digits = 1) {
   const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return interpolate(gettext("%s s"), [(ms / 1000).toLocaleString(document.documentElement.lang, format)]);
-}
-
-/** For a page with a player's own history, which the browser may have kept in memory since before Forget. */
-export function reloadOnReturn() {
-  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  return fill(gettext("%s s"), (ms / 1000).toLocaleString(page.lang, format));
 }
 
 /** @param {ParentNode} root In the reader's own time zone. */
 export function localTimes(root) {
-  for (const time of root.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, {
-      ...{ day: "numeric", month: "short", hour: "numeric", minute: "2-digit" },
-    });
-  }
+  const format = /** @type {const} */ ({ day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  for (const time of root.querySelectorAll("time"))
+    write(time, new Date(time.dateTime).toLocaleString(page.lang, format));
 }

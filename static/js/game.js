@@ -1,11 +1,12 @@
-/** @import { Card, Link, Listener, Move, Picture, State, Transport } from "./types.js" */
+/** @import { Card, Listener, Move, Picture, State, Transport } from "./types.js" */
 
 import { shake, slideBack } from "./board/anim.js";
 import { Board } from "./board/board.js";
-import { HIDDEN } from "./engine/rules.js";
+import { afterPaint, set } from "./dom.js";
+import { HIDDEN } from "./engine/cards.js";
+import { emit, on } from "./events.js";
 import { fitting, pileFor, predict, sides, underWay } from "./predict.js";
 import { Referee } from "./strict.js";
-import { LAST_SECONDS_MS, Panel } from "./ui/panel.js";
 import { pref, setPref } from "./ui/prefs.js";
 import { keepAwake } from "./ui/screen.js";
 import { sound } from "./ui/sound.js";
@@ -29,25 +30,10 @@ export class Game {
   #timers = new Map();
   /** @type {{dealt?: boolean, flipped?: boolean} | null} Set while a drawing is due. */
   #undrawn = null;
-  /** @type {((before: State | null, state: State) => void)[]} Told of each confirmed state. */
-  watchers = [];
-  /** @type {Record<string, (message: any) => void>} */
-  handlers = {
-    state: (state) => this.#confirm(state),
-    nudge: () => this.show({ nudged: true, notice: "" }),
-    notice: ({ text }) => this.remark(text),
-    delay: ({ seat, ms }) => seat !== this.#confirmed?.seat && this.#delayed(seat, ms),
-    rejected: ({ id, reason }) => {
-      this.#moves = this.#moves.filter((move) => move.id !== id);
-      this.show({});
-      if (reason === "unavailable") this.remark(gettext("The server could not save that. Try again."));
-      if (reason === "slow_down") this.remark(gettext("Too fast. Wait a moment."));
-    },
-  };
-  /** @type {(link: Link) => void} */
-  onLink = () => {};
-  /** What Enter means outside play. */
-  goOn = () => this.ready();
+  /** A card has been laid, and nothing else is drawn until that has been painted. */
+  #laying = false;
+  /** When Rematch was pressed, which also means Ready for the round that follows. */
+  rematchAt = -Infinity;
 
   /**
    * @param {HTMLElement} table
@@ -58,23 +44,25 @@ export class Game {
     this.table = table;
     this.signal = signal;
     this.board = new Board(table);
-    this.panel = new Panel(table, signal);
     const setup = table.dataset;
     this.referee = new Referee(setup.socket ?? setup.challenge ?? setup.mode ?? "");
     /** @type {Picture} */
     this.picture = {
-      ...{ state: null, link: "connecting", setup, delays: [null, null] },
-      ...{ nudged: false, hurry: false, strict: false, notice: "", news: [] },
+      ...{ state: null, live: null, own: null, link: "connecting", setup },
+      ...{ nudged: false, hurry: false, notice: "", news: [] },
     };
     this.transport = open({
-      message: (message) => this.handlers[message.type]?.(message),
-      link: (link) => this.#linked(link),
-      delay: (ms) => this.#delayed(this.#confirmed?.seat, ms),
+      message: (message) => this.#hear(message),
+      link: (link) => {
+        // What was unanswered is not sent again: the next state says what stood.
+        this.#moves = [];
+        this.show({ link });
+        emit("link", link);
+      },
       hurried: () => underWay(this.#confirmed),
     });
     document.addEventListener("visibilitychange", () => document.hidden && this.pause("hidden"), { signal });
-    document.addEventListener("prefs", () => this.show({}), { signal });
-    document.addEventListener("faces", () => this.#draw({ dealt: true }), { signal });
+    on("prefs", (newFaces) => this.#draw(newFaces ? { dealt: true } : {}), signal);
     signal.addEventListener("abort", () => [...this.#timers.values()].forEach(clearTimeout));
     this.show({});
   }
@@ -83,13 +71,6 @@ export class Game {
   get own() {
     const state = this.#confirmed;
     return this.picture.link === "open" && state && state.seat !== null ? predict(state, this.#moves).state : null;
-  }
-
-  get strict() {
-    const { socket, mode } = this.picture.setup;
-    const state = this.#confirmed;
-    if (socket || mode === "lesson") return !!state?.strict;
-    return mode === "local" ? pref("strictLocal") : (pref("strict") ?? (state?.level !== "easy" && !state?.pace_ms));
   }
 
   /** @type {(card: Card, pile: number | null, dragged: boolean) => void} */
@@ -101,7 +82,7 @@ export class Game {
     const slot = element.parentElement;
     // The second half of a double tap was meant for the card that has just left this slot.
     const bounced = !dragged && performance.now() - (this.#playedAt.get(slot) ?? -Infinity) < DOUBLE_TAP_MS;
-    if (state.phase !== "playing" || bounced || (this.strict && this.referee.frozenFor(seat)))
+    if (state.phase !== "playing" || bounced || (state.strict && this.referee.frozenFor(seat)))
       return slideBack(element);
     if (pileFor(card, state.centre, pile) < 0) {
       (dragged ? slideBack : shake)(element);
@@ -109,9 +90,14 @@ export class Game {
     }
     this.#playedAt.set(slot, performance.now());
     this.#moves.push({ id: this.transport.send({ type: "play", round: state.round, card, pile }), card, pile });
-    this.#awaitPlay();
-    this.show({ notice: "" });
-    sound("play");
+    this.board.lay(card, pileFor(card, state.centre, pile));
+    this.#laying = true;
+    afterPaint(() => {
+      this.#laying = false;
+      this.#awaitPlay();
+      this.show({ notice: "" });
+      sound("play");
+    });
   }
 
   flip() {
@@ -129,6 +115,13 @@ export class Game {
     if (!this.own) return;
     keepAwake(true);
     this.transport.send({ type: "ready", seat: this.own.mode === "local" ? seat : undefined });
+  }
+
+  rematch() {
+    if (this.own?.phase !== "finished" || !this.table.querySelector("[data-do=again]:not([hidden])")) return;
+    this.rematchAt = performance.now();
+    keepAwake(true);
+    this.endRound("new_deal");
   }
 
   /** @param {"new_deal" | "resign"} type */
@@ -154,35 +147,31 @@ export class Game {
     if (ms !== null) this.#timers.set(name, setTimeout(work, ms));
   }
 
+  /** @param {any} message */
+  #hear(message) {
+    const { type, id, reason, text } = message;
+    if (type === "state") return this.#confirm(message);
+    if (type === "nudge") this.show({ nudged: true, notice: "" });
+    if (type === "rejected") this.#moves = this.#moves.filter((move) => move.id !== id);
+    if (reason === "unavailable") this.remark(gettext("The server could not save that. Try again."));
+    if (reason === "slow_down") this.remark(gettext("Too fast. Wait a moment."));
+    if (text) this.remark(text);
+    emit("message", message);
+    this.show({});
+  }
+
   /** @param {State} state */
   #confirm(state) {
     const before = this.#confirmed;
     this.#confirmed = state;
     this.#moves = this.#moves.filter(({ id }) => id !== state.ack);
     if (before?.phase !== state.phase || String(before.centre) !== String(state.centre)) this.#awaitPlay();
-    const left = state.phase === "playing" ? (state.clocks?.[0] ?? null) : null;
-    this.picture.hurry = left !== null && left <= LAST_SECONDS_MS;
-    this.later("hurry", left && left - LAST_SECONDS_MS, () => this.show({ hurry: true }));
-    this.panel.setClocks(state);
     const dealt = before?.round !== state.round || before.seat !== state.seat || before.damaged !== state.damaged;
     if (dealt || before.phase !== state.phase) Object.assign(this.picture, { news: [], notice: "" });
     this.#draw(dealt ? { dealt } : before.flips === state.flips ? {} : { flipped: true });
-    if (state.phase === "playing" && state.seat !== null && !pref("seen")) setPref("seen", true);
-    for (const watcher of this.watchers) watcher(before, state);
+    if (state.phase === "playing" && state.seat !== null && !state.caption && !pref("seen")) setPref("seen", true);
+    emit("state", before, state);
     if (document.hidden) this.pause("hidden");
-  }
-
-  /** @param {Link} link */
-  #linked(link) {
-    // What was unanswered is not sent again: the next state says what stood.
-    this.#moves = [];
-    this.show(link === "open" ? { link } : { link, delays: [null, null] });
-    this.onLink(link);
-  }
-
-  /** @type {(seat: number | null | undefined, ms: number) => void} */
-  #delayed(seat, ms) {
-    this.show({ delays: this.picture.delays.map((known, each) => (each === seat ? ms : known)) });
   }
 
   #awaitPlay() {
@@ -193,9 +182,9 @@ export class Game {
   /** @type {(state: State, seat: number, card: Card, pile: number | null) => void} */
   #missed(state, seat, card, pile) {
     if (this.referee.wasBeaten(seat, card, pile)) return this.#refuse(card, "beaten", gettext("Beaten to it!"));
-    if (this.strict) this.referee.missed(seat);
-    const ms = this.strict && this.referee.frozenFor(seat);
-    if (!ms) return this.#refuse(card, "misfit", misfit(state, pile, this.strict));
+    if (state.strict) this.referee.missed(seat);
+    const ms = state.strict && this.referee.frozenFor(seat);
+    if (!ms) return this.#refuse(card, "misfit", misfit(state, pile));
     sound("freeze");
     this.remark(frozen(state, seat, ms, !pref("frozen")));
     setPref("frozen", true);
@@ -210,7 +199,7 @@ export class Game {
 
   /** @param {{dealt?: boolean, flipped?: boolean}} news A move and its answer may come together, and are drawn once. */
   #draw(news) {
-    if (!this.#undrawn) queueMicrotask(() => this.#paint());
+    queueMicrotask(() => this.#undrawn && !this.#laying && this.#paint());
     this.#undrawn = { ...this.#undrawn, ...news };
   }
 
@@ -218,9 +207,11 @@ export class Game {
     const news = this.#undrawn;
     this.#undrawn = null;
     if (this.signal.aborted) return;
-    if (!this.#confirmed) return this.panel.draw(this.picture);
+    if (!this.#confirmed) return emit("draw", this.picture, {});
     const { state, beaten } = predict(this.#confirmed, this.#moves);
-    const { link, nudged, hurry } = Object.assign(this.picture, { state, strict: this.strict });
+    const { link, nudged, hurry } = this.picture;
+    const live = link === "open" ? state : null;
+    Object.assign(this.picture, { state, live, own: state.seat === null ? null : live });
     // The server pauses a round whose player has dropped.
     const phase = underWay(state) && link !== "open" ? "paused" : state.phase;
     const paused = phase === "paused" || (phase === "countdown" && !!state.pauses);
@@ -235,16 +226,17 @@ export class Game {
       ...news,
     });
     const all = pref("hints") && !(state.hidden_start && state.strict);
-    const one = hurry || state.caption || (nudged && !this.strict);
+    const one = hurry || state.caption || (nudged && !state.strict);
     const marks = [0, 1].flatMap((seat) => fitting(state, seat).slice(0, all ? 5 : one ? 1 : 0));
     this.board.mark(phase === "playing" ? marks : []);
     this.referee.follow(state, phase === "playing");
     sides(state).forEach((seat, side) => {
-      const ms = this.strict && phase !== "finished" ? this.referee.frozenFor(seat) : 0;
+      const ms = state.strict && phase !== "finished" ? this.referee.frozenFor(seat) : 0;
       this.board.sides[side].hand.toggleAttribute("data-frozen", ms > 0);
       this.later(`thaw ${side}`, ms && phase === "playing" ? ms + 1 : null, () => this.show({}));
     });
-    this.panel.draw(this.picture, phase);
+    set(this.table, "data-phase", phase);
+    emit("draw", this.picture, {});
     for (const move of beaten.filter((each) => !this.#cued.has(each))) {
       this.#cued.add(move);
       this.#refuse(move.card, "beaten", gettext("Beaten to it!"));

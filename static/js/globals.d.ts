@@ -2,3 +2,4 @@
 declare function gettext(text: string): string;
 declare function ngettext(one: string, many: string, count: number): string;
 declare function interpolate(text: string, values: (string | number)[]): string;
+declare const htmx: { config: Record<string, unknown>; trigger(target: Element, name: string): void };

@@ -1,6 +1,6 @@
 /** @import { Card, Move, State } from "./types.js" */
 
-import { fits, HIDDEN } from "./engine/rules.js";
+import { fits, HIDDEN } from "./engine/cards.js";
 
 /** @type {(card: Card | null, centre: Card[], wanted?: number | null) => number} The pile it would go on, or -1. */
 export function pileFor(card, centre, wanted = null) {

@@ -45,7 +45,6 @@
  * @typedef {object} Listener
  * @property {(message: any) => void} message
  * @property {(link: Link) => void} link
- * @property {(ms: number) => void} [delay]
  * @property {() => boolean} [hurried] Whether a dead link must be noticed quickly.
  *
  * @typedef {object} Transport Takes the protocol's commands, and gives its messages to a listener.
@@ -69,13 +68,17 @@
  * @typedef {object} Picture Everything that the page shows.
  * @property {State | null} state With the unanswered moves applied.
  * @property {Link} link
+ * @property {State | null} live The state while the link is open.
+ * @property {State | null} own The live state, unless this page only watches.
  * @property {DOMStringMap} setup What the server said of this table when it made the page.
- * @property {(number | null)[]} delays Each seat's round trip in milliseconds.
  * @property {boolean} nudged Somebody has overlooked a card.
  * @property {boolean} hurry The clock in play is in its last seconds.
- * @property {boolean} strict
  * @property {string} notice A passing remark, which comes before the status.
  * @property {string[]} news Of a finished round: a new best, the next pace.
+ *
+ * @typedef {Record<string, unknown>} Flags What the `data-when`, `-pressed` and `-enabled` attributes may name.
+ * @typedef {{state: [State | null, State], message: [any], link: [Link], draw: [Picture, Flags], prefs: [boolean],
+ *   network: [boolean], release: [], uploaded: [], dialog: [string], review: [boolean]}} Events
  *
  * @typedef {{hands: Hand[], decks: Card[][], centre: Card[][], reserves: Card[][]}} Position
  * @typedef {(cards: Card[]) => Card[]} Shuffle

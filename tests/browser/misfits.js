@@ -2,7 +2,7 @@
 ([percent, mustFit]) => {
   const page = document.documentElement;
   page.style.fontSize = `${percent}%`;
-  const root = document.querySelector("dialog[open], .arrival:not([hidden])") ?? document.body;
+  const root = document.querySelector("dialog[open]") ?? document.body;
   const shown = (part) => part.checkVisibility({ visibilityProperty: true }) && !part.closest(".unseen, .art, .card");
   const selector = "a, button, input, h1, h2, p, li, dd, td, th, small, strong, .slot, .pile, .reserve, .qr, img";
   const faults = [];

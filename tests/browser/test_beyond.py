@@ -143,7 +143,7 @@ def test_a_seat_is_continued_on_another_device(visit, site):
     expect(messenger.status).to_contain_text("on another device")
     expect(messenger.page.get_by_role("dialog")).to_be_hidden()
     messenger.page.reload()
-    expect(messenger.page.locator(".note-card")).to_contain_text("You moved your seat")
+    expect(messenger.page.locator(".note-card:visible")).to_contain_text("You moved your seat")
     expect(browser.status).to_contain_text("Waiting for a friend")
 
 
@@ -152,7 +152,7 @@ def test_the_maker_frees_the_seat_for_a_watcher_and_the_next_is_offered_a_room(v
     maker.button("Play with a friend").click()
     messenger = visit(maker.phase("waiting").path).phase("waiting")
     browser = visit(maker.path).phase("waiting")
-    expect(browser.page.locator(".note-card")).to_contain_text("A seat stays with the browser")
+    expect(browser.page.locator(".note-card:visible")).to_contain_text("A seat stays with the browser")
     dealt = messenger.cards()
     messenger.page.goto("about:blank")
     maker.button("Free the seat").click()

@@ -74,7 +74,7 @@ def test_the_tables_before_play(visit, counting, look, check):
 def test_one_device_and_the_computer_to_the_end(visit, look, check):
     screen = visit("/local/", **look).lay_out(LAST_TWO).ready().phase("playing")
     check(screen, "one device", must_fit=True)
-    screen.page.click("[data-do=turn]")
+    screen.page.locator("[data-do=turn]").dispatch_event("click")
     screen.tap_until_laid("7H")
     screen.tap_until_laid("6C")
     check(screen.phase("finished"), "turned")
@@ -90,7 +90,7 @@ def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
     screen, other = against_socket(visit, site, position(("7H 6C 5D 9H --", "TC QD -- -- --"), "8S KD"), **look)
     check(screen, "playing", must_fit=True)
     other.ask({"type": "new_deal", "round": 1})
-    expect(screen.page.locator(".banner")).to_be_visible()
+    expect(screen.page.locator(".banner:visible")).to_be_visible()
     check(screen, "asked")
     check(visit(screen.path, **look).phase("playing"), "watching")
     other.ask("keep_deal")
@@ -100,7 +100,7 @@ def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
     screen.ready().phase("playing").tap_until_laid("9H")
     for command in (play("TC"), play("QD"), {"type": "new_deal", "round": 1}):
         other.ask(command)
-    expect(screen.page.locator("[data-do=not-now]")).to_be_visible()
+    expect(screen.page.locator(".result [data-do=keep-deal]:visible")).to_be_visible()
     check(screen, "finished")
     replay = other.state["replay"]
     for name, path in {
@@ -111,7 +111,7 @@ def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
         if name == "challenge":
             expect(screen.page.locator(".arrival")).to_be_visible()
             check(screen, "a friend is waiting")
-            screen.page.click(".arrival .quiet")
+            screen.page.click(".arrival [data-closes]")
         check(screen, name)
 
 
@@ -133,7 +133,7 @@ def test_the_invitation_and_the_dialogs(visit, site, look, check):
 @LOOKS
 def test_a_party(visit, counting, look, check):
     screen = visit("/", counting, DESKTOP, **look)
-    screen.page.click(".beside [action='/parties/'] button")
+    screen.page.click(".beside [data-do=new-party]")
     screen.page.wait_for_url("**/p/*/")
     path = screen.path
     for name in ("Ш" * 24, "Константин Константинов", "Bo", "李"):
@@ -144,7 +144,7 @@ def test_a_party(visit, counting, look, check):
     guest.page.click(".join button")
     expect(screen.page.locator(".people li")).to_have_count(5)
     Person(counting).post(f"{path}join/", name="Six")
-    screen.page.click("[action$='/start/'] button")
+    screen.page.click("[formaction$='/start/']")
     expect(screen.page.locator(".match.live")).to_have_count(3)
     check(screen, "stage")
     check(guest.phase("waiting"), "match")

@@ -20,7 +20,7 @@ def test_the_language_follows_the_browser_and_can_be_switched(visit):
 
 def test_a_live_region_tells_the_tops_and_leaves_out_those_in_between(visit, site):
     screen, other = against_socket(visit, site, OPENING)
-    region = screen.page.locator("[aria-live]")
+    region = screen.page.locator(".announcer")
     expect(region).to_have_text("Left: 8 of spades. Right: king of diamonds.")
     region.evaluate("""(region) => {
       window.said = 0;
@@ -52,9 +52,9 @@ def test_hints_four_colours_and_silence_are_chosen_and_remembered(visit):
 
 def test_the_first_visit_explains_the_game_and_later_ones_do_not(visit):
     screen = visit().phase("waiting")
-    expect(screen.page.locator(".note-card")).to_contain_text("ace")
+    expect(screen.page.locator(".note-card:visible")).to_contain_text("ace")
     screen.ready().phase("playing").page.goto(screen.page.url + "daily/")
-    expect(screen.phase("waiting").page.locator(".note-card")).to_be_hidden()
+    expect(screen.phase("waiting").page.locator(".note-card:visible")).to_be_hidden()
 
 
 @pytest.mark.parametrize("script", ["", "delete Navigator.prototype.clipboard"], ids=["https", "plain http"])

@@ -116,7 +116,7 @@ def test_the_table_does_not_scroll_during_a_round(local):
 
 
 def test_the_top_hand_can_be_turned_and_still_plays(local):
-    screen = local(OPENING)
+    screen = local(OPENING, size=DESKTOP)
     screen.button("Turn").click()
     expect(screen.page.locator(".say .mirror")).to_have_css("transform", "matrix(-1, 0, 0, -1, 0, 0)")
     assert middle(screen.card("7C"))[0] > middle(screen.card("TD"))[0]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.table import Mode
-from tests.clients import Person, sql
+from tests.clients import Game, Person, room_at, sql
 from tests.harness.link import PoorLink
 from tests.harness.servers import Site
 from tests.positions import LAST_TWO, OPENING
@@ -74,7 +74,7 @@ def test_a_round_with_a_friend(visit, site):
     host.ready()
     expect(host.status).to_contain_text("Waiting for your opponent to press Ready")
     reload_in_mid_round(guest.ready().phase("playing"), host)
-    expect(host.page.locator(".who.top small")).to_have_text(re.compile(r"\d+ ms"))
+    expect(host.page.locator(".who.top")).to_have_attribute("data-presence", "here")
     play_out(host, guest)
     outcomes = {screen.page.locator(".result h2").inner_text() for screen in (host, guest)}
     assert outcomes == {"You win!", "Your opponent wins"}
@@ -134,7 +134,7 @@ def test_the_address_and_the_table_agree_however_slow_the_link(visit, site, keep
 
 
 def test_a_new_deal_in_mid_round_is_asked_about_and_enter_then_means_ready(visit):
-    screen = visit("/local/").ready().phase("playing")
+    screen = visit("/local/", size=DESKTOP).ready().phase("playing")
     before = screen.cards()
     screen.button("New deal").click()
     screen.button("Keep playing").click()
@@ -156,9 +156,9 @@ def test_after_a_dialog_or_a_choice_by_keys_enter_means_ready(visit, control):
 
 
 def test_a_request_for_a_new_deal_stops_nothing_and_a_refusal_is_told(visit, site):
-    screen, other = against_socket(visit, site, OPENING)
+    screen, other = against_socket(visit, site, OPENING, size=DESKTOP)
     other.ask({"type": "new_deal", "round": 1})
-    expect(screen.page.locator(".banner")).to_contain_text("asks for a new deal")
+    expect(screen.page.locator(".banner:visible")).to_contain_text("asks for a new deal")
     expect(screen.page.locator(".table")).to_be_focused()
     screen.page.keyboard.press("a")
     other.until(centre=["7H", "KD"])
@@ -171,6 +171,60 @@ def test_a_request_for_a_new_deal_stops_nothing_and_a_refusal_is_told(visit, sit
     screen.button("Resign").click()
     screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
     expect(screen.result).to_contain_text("You resigned")
+
+
+@pytest.mark.parametrize("mode", ["/", "/local/", "/daily/", "room"])
+def test_in_play_a_phone_shows_at_most_six_controls_and_nothing_has_shifted(visit, site, mode):
+    screen = visit(Person(site).open_room() if mode == "room" else mode).phase("waiting")
+    if mode == "room":
+        screen.page.goto(site.url + (path := room_at(site, OPENING)))
+        screen.phase("waiting")
+        (friend := Person(site).sit(path)).ask("ready")
+        expect(screen.page.locator(".who.top small")).to_have_text("ready")
+    places = (
+        "[...document.querySelectorAll('.hand.bottom, .pile, [data-do=pause]')].map((e) => e.getBoundingClientRect().y)"
+    )
+    before = screen.still().page.evaluate(places)
+    screen.ready().phase("playing")
+    controls = screen.page.locator("a:visible, button:visible:not(.card, .levels *), .levels:visible")
+    assert 3 <= controls.count() <= 6, controls.all_inner_texts()
+    assert screen.page.evaluate(places) == before
+    screen.button("Pause").click()
+    expect(screen.button("Invite")).to_be_visible()
+    if mode == "room":
+        screen.button("Resign").click()
+        screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+        friend.until(ended="resign")
+
+
+def test_a_room_loads_no_solo_engine_and_no_table_waits_for_htmx(visit, site):
+    screen = visit("/rules/", service_workers="block")
+    screen.page.route("**/django_htmx/**", lambda route: route.abort())
+    scripts = []
+    screen.page.on("response", lambda response: "/static/js/" in response.url and scripts.append(response))
+    screen.page.goto(site.url + Person(site).open_room())
+    screen.phase("waiting")
+    assert ["chainAfter" in each.text() for each in scripts] == [False]
+    screen.page.goto(site.url)
+    screen.ready().phase("playing")
+    assert ("chainAfter" in scripts[-1].text(), len(scripts)) == (True, 2)
+
+
+def test_a_notice_can_be_closed_and_nothing_moves(visit, site):
+    game = Game((site, site))
+    screen = visit(game.path).phase("playing")
+    before = screen.still().pile(0).bounding_box()
+    screen.page.locator(".note-card:visible").get_by_role("button", name="Close").click()
+    expect(screen.page.locator(".note-card:visible")).to_have_count(0)
+    assert screen.pile(0).bounding_box() == before
+
+
+@pytest.mark.parametrize("path", ["/rules/", "/rounds/"])
+def test_the_other_pages_have_the_language_switch(visit, path):
+    screen = visit(path)
+    screen.button("Русский").click()
+    screen.button("English").click()
+    assert (screen.page.locator("html").get_attribute("lang"), screen.path) == ("en", path)
 
 
 def test_a_second_tab_takes_over_and_the_first_can_change_nothing(visit):
@@ -196,7 +250,7 @@ def test_the_page_reconnects_by_itself_after_the_server_is_killed(visit, keep):
     site.kill()
     expect(screen.status).to_contain_text("Reconnecting")
     screen.button("Share invitation").click()
-    expect(screen.page.get_by_role("dialog")).to_contain_text("The site did not answer")
+    expect(screen.page.get_by_role("dialog").get_by_text("The site did not answer")).to_be_visible()
     site.start()
     expect(screen.status).to_contain_text("the server was interrupted")
 

@@ -37,7 +37,7 @@ def test_a_chain_of_five_is_laid_without_waiting_for_any_answer(visit, site, lin
     other.until(centre=["7S", "2D"])
     link.release()
     expect(screen.page.locator("[data-hand=bottom] [data-card]")).to_have_count(5)
-    expect(screen.page.locator(".who.bottom small")).to_have_text(re.compile(r"^\d{3,} ms$"))
+    expect(screen.page.locator(".who.bottom small")).to_have_text("slow link")
 
 
 def test_a_beaten_move_slides_back_with_those_that_depended_on_it(visit, site, link):
@@ -105,7 +105,7 @@ def test_hiding_the_tab_pauses_and_each_sees_the_others_connection(visit, site):
     screen, other = against_socket(visit, site, OPENING)
     screen.page.evaluate(HIDE % "true")
     assert other.until(phase="paused")["paused_by"] == {"seat": 0, "why": "hidden"}
-    expect(screen.page.locator(".who.top small")).to_have_text(re.compile(r"\d+ ms"))
+    expect(screen.page.locator(".who.top")).to_have_attribute("data-presence", "here")
     other.close()
     expect(screen.page.locator(".who.top small")).to_have_text("offline")
     expect(screen.status).to_have_text("Paused: you switched to another tab or app. Your friend has left the table.")

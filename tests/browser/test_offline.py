@@ -14,7 +14,7 @@ from games.engine.saves import MOST_MOVES, save_of
 from games.engine.table import Mode
 from tests.clients import Person, sql
 from tests.harness.link import PoorLink
-from tests.harness.servers import Site, wait_for
+from tests.harness.servers import SPEEDSITE, Site, wait_for
 from tests.harness.tools import need
 from tests.hosting.test_deploy import Nginx
 from tests.positions import LAST_TWO, OPENING, STUCK_HANDS, playing, position
@@ -77,6 +77,7 @@ def test_both_saves_outlive_a_closed_browser_apart(playwright, site, tmp_path):
     screen.page.context.close()
     screen = opened().phase("paused").ready().phase("playing")
     assert screen.look()["centre"] == ["7H", "KD"]
+    screen.button("Pause").click()
     screen.link("Vs computer").click()
     screen.phase("waiting").page.context.close()
 
@@ -127,7 +128,8 @@ def test_a_damaged_save_says_so_and_leaves_the_other_alone(visit, damage):
     screen.link("One device").click()
     expect(screen.status).to_contain_text("damaged")
     screen.button("New deal").click()
-    screen.ready().phase("playing").link("Vs computer").click()
+    screen.ready().phase("playing").button("Pause").click()
+    screen.link("Vs computer").click()
     screen.centre("8S KD")
 
 
@@ -215,6 +217,25 @@ def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(vi
     screen.phase("waiting").page.reload()
     screen.phase("waiting")
     site.start()
+
+
+def test_a_page_that_the_last_release_kept_still_plays_online(visit, keep, released):
+    site = keep(Site(program=released))
+    link = keep(PoorLink(site.port))
+    screen = visit("/local/", link, DESKTOP).installed().lay_out(LAST_TWO)
+    link.breaks_at = b"/sw.js"  # The browser goes on with the release that it has.
+    site.stop()
+    site.program = SPEEDSITE
+    site.start()
+    screen.page.reload()
+    play_out(screen.ready().phase("playing"))
+    assert screen.page.locator(".bar .more").count() == 1
+    screen.link("See the replay").click()
+    expect(screen.status).to_contain_text("Move 0 of 2")
+    screen.page.goto(link.url)
+    screen.button("Play with a friend").click()
+    Person(site).sit(screen.phase("waiting").path).ask("ready")
+    screen.ready().phase("playing")
 
 
 def test_a_first_visit_is_under_110_kb_opens_no_socket_and_nothing_shifts(visit, keep, site):

@@ -56,6 +56,7 @@ def spare_the_unbeaten(site, wanderers):
     screen = wanderers[sql(site, "SELECT id FROM games_member ORDER BY id").index((member,))].screen
     screen.page.wait_for_url(f"**/r/{room}/")
     play_until(wanderers, screen.page.locator("[data-phase=playing]").count)
+    screen.button("Pause").click()
     screen.button("Resign").click()
     screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
 

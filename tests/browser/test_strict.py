@@ -28,7 +28,7 @@ STILL = "window.skipped = 0; performance.now = () => skipped;"
 
 
 def after(screen, ms, keys):
-    screen.page.evaluate(f"skipped += {ms}; document.dispatchEvent(new Event('prefs'))")
+    screen.page.evaluate(f"skipped += {ms}; dispatchEvent(new Event('pageshow'))")
     for key in keys:
         screen.page.keyboard.press(key)
     return frozen(screen)
@@ -96,7 +96,7 @@ def test_strangers_meet_from_a_game_that_is_kept_start_hidden_and_cannot_stall(v
     expect(second.page.locator(".seeking")).to_contain_text("Looking")
     assert (first.path, second.path) == ("/stranger/",) * 2
     first.page.evaluate(HIDE % "false")
-    expect(first.page.locator(".note-card")).to_contain_text("paused, and kept")
+    expect(first.page.locator(".note-card:visible")).to_contain_text("paused, and kept")
     expect(second.link("Find someone else")).to_be_visible()
     first.ready()
     seen = second.ready().phase("countdown").look()

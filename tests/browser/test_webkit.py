@@ -87,7 +87,7 @@ def test_an_invitation_and_a_round_with_the_friend(page, site):
     page.ask("url", url=site.url)
     wait_for(lambda: page.look()["phase"] in ("waiting", "finished"), "the table")
     page.click(".invite")
-    page.click("dialog[open] [action='/rooms/'] button")
+    page.click("dialog[open] [data-do=new-room]")
     link = wait_for(lambda: page.run("document.querySelector('.inviting:not([hidden]) input')?.value"), "the link")
     friend = Person(site).sit(link.removeprefix(site.url))
     friend.ask("ready")

@@ -1,10 +1,11 @@
 // Drives the page's engine for test_twin.py: a line of JSON in, a line of JSON out.
 
 import { createInterface } from "node:readline";
+import { fits, PACK } from "../../static/js/engine/cards.js";
 import { apply, newTable, nextDue } from "../../static/js/engine/lifecycle.js";
 import { numbers } from "../../static/js/engine/numbers.js";
 import { afterRound, missed } from "../../static/js/engine/people.js";
-import { blocked, deal, fits, PACK, tops } from "../../static/js/engine/rules.js";
+import { blocked, deal, tops } from "../../static/js/engine/rules.js";
 import { saveOf, tableOf } from "../../static/js/engine/saves.js";
 import { view } from "../../static/js/engine/view.js";
 

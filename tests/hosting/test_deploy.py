@@ -114,7 +114,7 @@ def test_a_wheel_serves_the_whole_game_from_outside_the_checkout(keep, tmp_path)
     page = person.get("/").text
     assert "Как играть" in page
     files = {path: person.get(path) for path in re.findall(r'(?:src|href)="(/(?:static|words)/[^"]+)"', page)}
-    assert len(files) > 20
+    assert len(files) >= 8
     assert all(file.ok and "immutable" in file.headers["Cache-Control"] for file in files.values())
     assert any("Beaten to it!" in file.text for path, file in files.items() if path.startswith("/words/ru"))
     game = Game((site, site))

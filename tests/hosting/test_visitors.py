@@ -12,6 +12,7 @@ from itertools import count
 
 import pytest
 import requests
+from daphne.http_protocol import WebRequest
 from daphne.server import Server
 from twisted.internet import abstract
 
@@ -224,6 +225,7 @@ def test_the_libraries_still_call_what_we_override(ours):
     libraries = [each for each in ours.__mro__[1:] if each is not object]
     assert {hook for hook in hooks if not any(hook in vars(each) for each in libraries)} == set()
     source = "".join(
-        inspect.getsource(sys.modules[each.__module__]) for each in (*libraries, Server, abstract.FileDescriptor)
+        inspect.getsource(sys.modules[each.__module__])
+        for each in (*libraries, Server, WebRequest, abstract.FileDescriptor)
     )
     assert {hook for hook in hooks if not re.search(rf"\.{hook}\b", source)} == set()

@@ -8,6 +8,7 @@ from django.test import Client
 from games.deals import fresh_table
 from games.engine.table import Mode
 from games.rooms.opening import open_room
+from speedsite.bundles import bundle
 from tests.harness.servers import ROOT
 
 pytestmark = pytest.mark.django_db
@@ -123,6 +124,22 @@ def test_the_sitemap_has_the_public_pages_alone(client, room):
     paths = {text.removeprefix("http://testserver") for text in found if text.strip()}
     assert paths == {"/", "/ru/", "/rules/", "/ru/rules/", "/local/", "/daily/"}
     assert "sitemap.xml" in client.get("/robots.txt").text
+
+
+def test_the_styles_and_the_script_use_nothing_that_breaks_the_oldest_browsers():
+    """Each of these drops a whole rule, or throws, in Safari 15.4, Chrome 108 or Firefox 121."""
+    styles = "".join(path.read_text() for path in ROOT.glob("static/css/*.css"))
+    script = "".join(path.read_text() for path in ROOT.glob("static/js/**/*.js"))
+    assert not re.search(r'content: [^;]*" / "|@container|color-mix\(|light-dark\(|subgrid|^\s*&', styles, re.MULTILINE)
+    assert not re.search(
+        r"\.requestSubmit\(|requestIdleCallback|AbortSignal\.(timeout|any)|checkVisibility|\(\?<[=!]", script
+    )
+
+
+def test_a_form_of_import_that_cannot_be_bundled_is_refused(tmp_path):
+    (tmp_path / "main.js").write_text('import * as all from "./other.js";\n')
+    with pytest.raises(ValueError, match="cannot be bundled"):
+        bundle(tmp_path / "main.js")
 
 
 def test_the_rules_need_no_script_and_show_real_cards(client):

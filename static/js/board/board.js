@@ -1,7 +1,7 @@
 /** @import { Card, Scene } from "../types.js" */
 
 import { all, one, set, write } from "../dom.js";
-import { HIDDEN } from "../engine/rules.js";
+import { HIDDEN } from "../engine/cards.js";
 import { fly, pop, slideBack } from "./anim.js";
 import { newCard } from "./faces.js";
 
@@ -57,15 +57,20 @@ export class Board {
         this.#layInHand(card, side, slot, scene);
       });
     });
-    for (const [card, element] of this.#cards) {
-      if (showing.has(card) === "card" in element.dataset) continue;
-      if (showing.has(card)) element.dataset.card = card;
-      else delete element.dataset.card;
-      set(element, "aria-hidden", !showing.has(card));
-      element.toggleAttribute("disabled", !showing.has(card));
-    }
+    for (const [card, element] of this.#cards) showAs(element, showing.has(card) ? card : null);
     this.#count(scene);
     this.#scene = scene;
+  }
+
+  /** @type {(card: Card, pile: number) => void} Start one card on its way. The next `draw` does all the rest. */
+  lay(card, pile) {
+    const [element, place] = [this.element(card), this.piles[pile]];
+    if (!element || !this.#scene) return;
+    const [from, to] = [element, place].map((each) => each.getBoundingClientRect());
+    for (const covered of all(place, "[data-card]")) showAs(covered, null);
+    this.#throw(element, place, from, to, false);
+    // The scene no longer says what is drawn, even if the move is refused and it comes again.
+    this.#scene = { ...this.#scene, centre: [] };
   }
 
   /** @param {Card} card */
@@ -104,15 +109,6 @@ export class Board {
     return this.#boxes.get(element) ?? element.getBoundingClientRect();
   }
 
-  /** @type {(card: Card, place: HTMLElement) => {element: HTMLElement, from?: DOMRect}} And where it was seen last. */
-  #put(card, place) {
-    const known = this.#cards.get(card);
-    const element = known ?? newCard(card);
-    this.#cards.set(card, element);
-    place.append(element);
-    return { element, from: known && this.#box(known) };
-  }
-
   /** @type {(card: Card, pile: number, scene: Scene) => void} */
   #layOnPile(card, pile, scene) {
     const place = this.piles[pile];
@@ -124,14 +120,19 @@ export class Board {
       if (known.nextSibling) place.append(known);
       return;
     }
-    const focused = known === document.activeElement ? known?.parentElement : null;
-    const { element, from } = this.#put(card, place);
-    element.tabIndex = -1;
-    // A keyboard player keeps their place in the hand.
-    if (focused) focused.dataset.focus = "";
+    const element = known ?? newCard(card);
+    this.#cards.set(card, element);
     const turned = revealed ? place : (scene.dealt || scene.flipped) && this.reserves[pile];
-    const start = turned ? this.#box(turned) : (from ?? this.#box(this.#hiddenSource(scene)));
-    fly(element, start, this.#box(place), { turning: !!turned });
+    this.#throw(element, place, this.#box(turned || known || this.#hiddenSource(scene)), this.#box(place), !!turned);
+  }
+
+  /** @type {(element: HTMLElement, pile: HTMLElement, from: DOMRect, to: DOMRect, turning: boolean) => void} */
+  #throw(element, pile, from, to, turning) {
+    // A keyboard player keeps their place in the hand.
+    if (element === document.activeElement) element.parentElement?.setAttribute("data-focus", "");
+    pile.append(element);
+    element.tabIndex = -1;
+    fly(element, from, to, { turning });
   }
 
   /** @param {Scene} scene The slot that has just emptied, or else any of the mover's: which one is not ours to know. */
@@ -149,14 +150,16 @@ export class Board {
     place.classList.toggle("face-down", card === HIDDEN);
     place.classList.toggle("empty", !card);
     if (!card || (card === HIDDEN ? before && !scene.dealt : this.element(card)?.parentElement === place)) return;
-    const { element, from } = card === HIDDEN ? { element: one(place, ".back"), from: null } : this.#put(card, place);
+    const known = this.element(card);
+    const element = card === HIDDEN ? one(place, ".back") : (known ?? newCard(card));
     if (card !== HIDDEN) {
+      this.#cards.set(card, place.appendChild(element));
       element.tabIndex = 0;
       if ("focus" in place.dataset) element.focus({ preventScroll: true });
       delete place.dataset.focus;
     }
     const [deck, home] = [this.#box(this.sides[side].deck), this.#box(place)];
-    if (from) slideBack(element, from, home);
+    if (known) slideBack(element, this.#box(known), home);
     else if (scene.dealt) fly(element, deck, home, { duration: 260, delay: slot * 55 });
     else fly(element, before === HIDDEN ? home : deck, home, { turning: before === HIDDEN });
   }
@@ -178,6 +181,15 @@ export class Board {
       showCount(reserve, count, ngettext("%s card in the reserve", "%s cards in the reserve", count));
     });
   }
+}
+
+/** @type {(element: HTMLElement, card: Card | null) => void} A covered card stays in its pile, but has no name. */
+function showAs(element, card) {
+  if ((element.dataset.card ?? null) === card) return;
+  if (card) element.dataset.card = card;
+  else delete element.dataset.card;
+  set(element, "aria-hidden", !card);
+  element.toggleAttribute("disabled", !card);
 }
 
 /** @type {(scene: Scene | null) => string} */

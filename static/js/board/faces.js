@@ -1,7 +1,7 @@
 /** @import { Card } from "../types.js" */
 
 import { one } from "../dom.js";
-import { RANKS, rankOf } from "../engine/rules.js";
+import { RANKS, rankOf } from "../engine/cards.js";
 import { pref } from "../ui/prefs.js";
 
 /** @type {(rank: string) => string} As it is printed on the card. */
@@ -25,9 +25,7 @@ export function newCard(card) {
   const element = document.createElement("button");
   element.className = `card ${card[1]} tilt-${(rankOf(card) * 5 + card.charCodeAt(1)) % 4}`;
   element.setAttribute("aria-label", spokenName(card));
-  element.innerHTML = faces[rankOf(card) + (pref("large") ? RANKS.length : 0)].outerHTML.replaceAll(
-    "#sS",
-    `#s${card[1]}`,
-  );
+  element.append(faces[rankOf(card) + (pref("large") ? RANKS.length : 0)].cloneNode(true));
+  for (const pip of element.querySelectorAll("[href='#sS']")) pip.setAttribute("href", `#s${card[1]}`);
   return element;
 }

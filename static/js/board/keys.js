@@ -19,7 +19,7 @@ export function watchKeys(game, signal) {
     game.board.sides[side].slots.forEach((slot, index) => {
       slots.set(`Key${row[index]}`, slot);
       if (!side) slots.set(`Digit${index + 1}`, slot).set(`Numpad${index + 1}`, slot);
-      slot.insertAdjacentHTML("beforeend", `<kbd aria-hidden="true">${row[index].toLowerCase()}</kbd>`);
+      one(slot, "kbd").textContent = row[index].toLowerCase();
     });
   });
   relabel(slots);
@@ -45,7 +45,8 @@ export function watchKeys(game, signal) {
       spaceTaken = true;
       act = () => game.flip();
     } else if (event.key === "Escape") act = () => game.pause();
-    else if (event.key === "Enter" && !racing && !onControl) act = () => game.goOn();
+    else if (event.key === "Enter" && !racing && !onControl)
+      act = () => (game.own?.phase === "finished" ? game.rematch() : game.ready());
     else if (event.key === "Enter" && !racing && within(event, "[data-do^=ready]")) act = () => game.ready();
     else if (event.key === "Enter" && event.repeat) act = () => {};
     else return;

@@ -3,8 +3,8 @@
 /** @import { Card, ComputerView } from "../types.js" */
 /** @typedef {{card: Card, pile: number, rest: Card[], tops: Card[]}} Choice With the hand and the centre it leaves. */
 
+import { fits, PACK, rankOf, withSide } from "./cards.js";
 import { numbers } from "./numbers.js";
-import { fits, PACK, rankOf, withSide } from "./rules.js";
 
 /** @type {(values: number[]) => number} */
 const sum = (values) => values.reduce((total, value) => total + value, 0);

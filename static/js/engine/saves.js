@@ -2,9 +2,10 @@
 
 /** @import { Save, Table } from "../types.js" */
 
+import { PACK } from "./cards.js";
 import { flipped, newTable, played } from "./lifecycle.js";
 import { numbers } from "./numbers.js";
-import { over, PACK } from "./rules.js";
+import { over } from "./rules.js";
 
 /** @type {(table: Table) => Save} */
 export function saveOf({ mode, record, round, level, pace_ms, easiest, phase, clock, beat, pauses, played }) {

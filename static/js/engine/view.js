@@ -2,8 +2,9 @@
 
 /** @import { ComputerView, State, Table } from "../types.js" */
 
+import { HIDDEN } from "./cards.js";
 import { numbers } from "./numbers.js";
-import { blocked, HIDDEN, tops, winner } from "./rules.js";
+import { blocked, tops, winner } from "./rules.js";
 
 /** @type {(table: Table, now: number) => Omit<State, "ack">} */
 export function view(table, now) {

@@ -2,21 +2,16 @@
 
 /** @import { Card, Command, Dealer, Listener, State, Table } from "../types.js" */
 
-import { apply, newTable, nextDue } from "../engine/lifecycle.js";
+import { afterPaint } from "../dom.js";
+import { apply, nextDue } from "../engine/lifecycle.js";
 import { numbers } from "../engine/numbers.js";
-import { deal } from "../engine/rules.js";
-import { dealOf, saveOf, tableOf } from "../engine/saves.js";
 import { view } from "../engine/view.js";
-import { keep, replayOf, saveKey, upload } from "./saves.js";
-import { ask } from "./site.js";
-import { session, store } from "./store.js";
-
-const SLOT_MS = 2000;
+import { pref, setPref } from "../ui/prefs.js";
 
 const now = () => Math.round(performance.now());
 
 /** @param {number} count Values past the last whole multiple are drawn again, so that none is favoured. */
-function below(count) {
+export function below(count) {
   for (;;) {
     const [value] = crypto.getRandomValues(new Uint32Array(1));
     if (value < 2 ** 32 - (2 ** 32 % count)) return value % count;
@@ -37,6 +32,8 @@ export class Local {
   dealer = { shuffle, countdown: numbers.countdown };
   #sent = 0;
   #timer = 0;
+  /** @type {[Command, string | null, number][]} */
+  #queue = [];
 
   /**
    * @param {Listener} listener
@@ -45,7 +42,7 @@ export class Local {
   constructor(listener, signal) {
     this.listener = listener;
     this.signal = signal;
-    const leave = () => this.judge({ type: "pause", why: "left" }, null);
+    const leave = () => this.#judgeAll({ type: "pause", why: "left" });
     addEventListener("pagehide", leave, { signal });
     signal.addEventListener("abort", () => {
       leave();
@@ -67,14 +64,23 @@ export class Local {
   /** @param {Command} command */
   send(command) {
     const id = `c${++this.#sent}`;
-    queueMicrotask(() => this.judge(command, id));
+    this.#queue.push([command, id, now()]);
+    // A played card is painted first. It is judged, and the game saved, as of the moment at which it was played.
+    (command.type === "play" ? afterPaint : queueMicrotask)(() => this.#judgeAll());
     return id;
   }
 
-  /** @type {(command: Command, id: string | null) => void} */
-  judge(command, id) {
+  /** @param {Command} [last] */
+  #judgeAll(last) {
+    if (last) this.#queue.push([last, null, now()]);
+    for (const each of this.#queue.splice(0)) this.judge(...each);
+  }
+
+  /** @type {(command: Command, id: string | null, at: number) => void} */
+  judge(command, id, at) {
     if (!this.table) return;
-    const after = apply(this.table, command, now(), this.dealer);
+    if (command.type === "strict") setPref(this.table.mode === "local" ? "strictLocal" : "strict", !!command.on);
+    const after = command.type === "strict" ? this.table : apply(this.table, command, at, this.dealer);
     if (typeof after !== "string") return this.show(after, id);
     this.listener.message({ type: "rejected", id, reason: after });
     if (after === "not_blocked") this.listener.message({ type: "nudge" });
@@ -88,9 +94,11 @@ export class Local {
     if (table !== before && !table.damaged) this.keep(before, table);
     if (this.signal.aborted) return;
     const due = this.due(table);
-    if (due !== null) this.#timer = setTimeout(() => this.judge({ type: "tick" }, null), due - now());
+    if (due !== null) this.#timer = setTimeout(() => this.#judgeAll({ type: "tick" }), due - now());
     if (!before) this.listener.link("open");
-    this.listener.message({ type: "state", ack, ...view(table, now()), ...this.extras(table) });
+    const byLevel = table.level !== "easy" && !table.pace_ms;
+    const strict = table.mode === "local" ? pref("strictLocal") : (pref("strict") ?? byLevel);
+    this.listener.message({ type: "state", ack, strict, ...view(table, now()), ...this.extras(table) });
   }
 
   /** @param {Table} table */
@@ -101,116 +109,5 @@ export class Local {
   stop() {
     clearTimeout(this.#timer);
     this.table = null;
-  }
-}
-
-/** The game against the computer, or on one device. The newest tab has it. */
-export class Saved extends Local {
-  #tab = String(below(2 ** 30));
-  #kept = true;
-  /** This is a stand-in, until the slot answers or the player starts. */
-  #provisional = false;
-
-  /**
-   * @param {Table["mode"]} mode
-   * @param {boolean} known The server may have a save of this browser's.
-   * @param {Listener} listener
-   * @param {AbortSignal} signal
-   */
-  constructor(mode, known, listener, signal) {
-    super(listener, signal);
-    this.mode = mode;
-    this.known = known;
-    addEventListener("storage", () => this.#stillMine(), { signal });
-    addEventListener("pageshow", () => this.#stillMine(), { signal });
-    addEventListener("pagehide", upload, { signal });
-    signal.addEventListener("abort", upload);
-    document.addEventListener("uploaded", () => this.table?.phase === "finished" && this.show(this.table), { signal });
-    document.addEventListener("online", () => this.#provisional && this.#askSlot(), { signal });
-  }
-
-  connect() {
-    this.stop();
-    store.put(`speed.tab.${this.mode}`, this.#tab);
-    if (store.get(saveKey(this.mode)) !== null) return this.#open(store.json(saveKey(this.mode)));
-    this.#provisional = this.known;
-    if (!this.known) return this.show(this.#fresh());
-    const standIn = () => this.#provisional && !this.table && this.show(this.#fresh());
-    setTimeout(standIn, SLOT_MS);
-    this.#askSlot().then(standIn);
-  }
-
-  /** @type {Local["judge"]} */
-  judge(command, id) {
-    if (this.#stillMine()) super.judge(command, id);
-  }
-
-  /** @type {Local["keep"]} */
-  keep(before, table) {
-    if (table.phase !== "waiting") this.#provisional = false;
-    if (!this.#provisional) this.#kept = keep(before, table);
-  }
-
-  /** @type {Local["extras"]} */
-  extras(table) {
-    return { unkept: !this.#kept, replay: table.phase === "finished" ? replayOf(table) : undefined };
-  }
-
-  #fresh() {
-    return newTable(this.mode, deal(shuffle));
-  }
-
-  /** @param {any} save */
-  #open(save) {
-    let table;
-    try {
-      table = tableOf(save.mode === this.mode && save);
-    } catch {
-      table = { ...this.#fresh(), damaged: true };
-    }
-    this.show(table);
-  }
-
-  async #askSlot() {
-    const response = await ask(`/saves/${this.mode}/`);
-    const save = response?.status === 204 ? "none" : response?.ok && (await response.json().catch(() => null));
-    if (!save || !this.#provisional || this.signal.aborted || !this.#stillMine()) return;
-    this.#provisional = false;
-    if (save === "none") return this.show({ ...(this.table ?? this.#fresh()) });
-    this.stop();
-    this.#open(save);
-  }
-
-  #stillMine() {
-    if (store.json(`speed.tab.${this.mode}`) === this.#tab) return true;
-    this.stop();
-    this.#provisional = false;
-    if (!this.signal.aborted) this.listener.link("superseded");
-    return false;
-  }
-}
-
-/** A replay's cards against the computer. It lasts as long as the tab, and touches no save. */
-export class Challenge extends Local {
-  /**
-   * @param {{record: string, level: string, pace_ms: number | null}} challenge
-   * @param {Listener} listener
-   * @param {AbortSignal} signal
-   */
-  constructor({ record, level, pace_ms }, listener, signal) {
-    super(listener, signal);
-    this.dealer.position = dealOf(record);
-    this.start = { ...newTable("computer", this.dealer.position), level, pace_ms };
-  }
-
-  connect() {
-    const save = session.json("speed.challenge");
-    const resumed = save?.format === 1 && save.record.startsWith(this.start.record) && tableOf(save);
-    this.show(resumed && resumed.phase === "paused" ? resumed : this.start);
-  }
-
-  /** @type {Local["keep"]} */
-  keep(_before, table) {
-    session.put("speed.challenge", saveOf(table));
   }
 }

@@ -1,8 +1,9 @@
 // The browser's copy of each solo game is the one that counts. The server's slot gets it when it can.
 
-/** @import { Table } from "../types.js" */
+/** @import { Save, Table } from "../types.js" */
 
-import { saveOf } from "../engine/saves.js";
+import { page } from "../dom.js";
+import { emit } from "../events.js";
 import { post } from "./site.js";
 import { store } from "./store.js";
 
@@ -11,10 +12,9 @@ const ROUNDS = "speed.round.";
 /** @type {(mode: string) => string} */
 export const saveKey = (mode) => `speed.save.${mode}`;
 
-/** @type {(before: Table | null, table: Table) => boolean} Says whether the browser has kept it. */
-export function keep(before, table) {
+/** @type {(before: Table | null, table: Table, save: Save) => boolean} Says whether the browser has kept it. */
+export function keep(before, table, save) {
   const { mode, phase } = table;
-  const save = saveOf(table);
   const kept = store.put(saveKey(mode), save);
   if (table.played && before) store.put(`speed.unsent.${mode}`, true);
   const changed = phase !== before?.phase;
@@ -52,12 +52,12 @@ async function send(key) {
   const [text, save] = [store.get(key), store.json(key)];
   if (!text || !save) return true;
   const isCurrent = () => text === store.get(saveKey(save.mode));
-  const response = await post(isCurrent() ? "/saves/" : "/saves/?past=1", text);
+  const response = await post(page.dataset.savesUrl + (isCurrent() ? "" : "?past=1"), text);
   const answer = await response?.json().catch(() => null);
   if (!response || !answer || [403, 429].includes(response.status)) return false;
   if (isCurrent()) store.remove(`speed.unsent.${save.mode}`);
   if (answer.replay)
     store.put(`speed.replay.${save.mode}`, { record: save.record, round: save.round, path: answer.replay });
-  document.dispatchEvent(new Event("uploaded"));
+  emit("uploaded");
   return true;
 }

@@ -1,25 +1,24 @@
 // Asking the site for things, and knowing whether it can be reached. The page has `data-offline` while it cannot.
 
-import { one } from "../dom.js";
+import { one, page } from "../dom.js";
+import { emit } from "../events.js";
 
 const SILENT_MS = 2000;
 const GIVE_UP_MS = 12000;
 const RETRY_MS = 3000;
 
-const page = document.documentElement;
-let lastToken = "";
+/** Every button that posts belongs to the page's one form, which has the CSRF token. */
+const field = /** @type {HTMLInputElement} */ (one(document, "#post [name=csrfmiddlewaretoken]"));
 let retry = 0;
 
 /** Another tab may have changed the cookie, and a proxy may hide it from scripts. */
-export const token = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? lastToken;
+export const token = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? field.value;
 
 /** @param {boolean} offline */
 function note(offline) {
   clearTimeout(retry);
-  if (offline) retry = setTimeout(() => (document.hidden ? note(true) : fetchNews()), RETRY_MS);
-  if (page.hasAttribute("data-offline") === offline) return;
-  page.toggleAttribute("data-offline", offline);
-  document.dispatchEvent(new Event(offline ? "offline" : "online"));
+  if (offline) retry = setTimeout(() => (document.hidden ? note(true) : reach()), RETRY_MS);
+  if (page.hasAttribute("data-offline") !== offline) emit("network", !page.toggleAttribute("data-offline", offline));
 }
 
 /** @type {(path: string, init?: RequestInit) => Promise<Response | null>} Null unless the site itself answered. */
@@ -30,28 +29,28 @@ export async function ask(path, init) {
   timers.forEach(clearTimeout);
   const release = response && response.status < 500 && response.headers.get("Speed-Release");
   note(!release);
-  if (release && release !== page.dataset.release) document.dispatchEvent(new Event("release"));
+  if (release && release !== page.dataset.release) emit("release");
   return release ? response : null;
 }
 
-/** @type {(path: string, body?: string) => Promise<Response | null>} It outlives a page that is closing. */
-export async function post(path, body) {
-  const headers = () => ({ "X-CSRFToken": token(), "Content-Type": "application/json" });
-  const send = () => ask(path, { method: "POST", body, keepalive: true, headers: headers() });
+/**
+ * It outlives a page that is closing, where the browser has `keepalive`. Elsewhere a save is sent on the next visit.
+ * @type {(path?: string, body?: string | URLSearchParams) => Promise<Response | null>}
+ */
+export async function post(path = "", body) {
+  const type = typeof body === "string" ? "application/json" : "application/x-www-form-urlencoded";
+  const send = () =>
+    ask(path, { method: "POST", body, keepalive: true, headers: { "X-CSRFToken": token(), "Content-Type": type } });
   const response = await send();
-  return response?.status === 403 && (await fetchNews()) ? send() : response;
+  return response?.status === 403 && (await reach()) ? send() : response;
 }
 
-/** @param {boolean} [briefly] Renews the cookies, and unless `briefly`, passes the rest on as a `news` event. */
-export async function fetchNews(briefly = false) {
-  const response = await ask(briefly ? "/news/?new" : "/news/");
-  const text = response?.ok && (await response.text().catch(() => ""));
-  if (!text) return null;
-  const news = one(new DOMParser().parseFromString(text, "text/html"), "[data-token]");
-  lastToken = news.dataset.token ?? "";
-  if (!briefly) document.dispatchEvent(new CustomEvent("news", { detail: news }));
-  return news;
+/** Renews the cookies and the form's token, and says whether the site answered. */
+export async function reach() {
+  const response = await ask(`${page.dataset.newsUrl}?new`);
+  field.value = response?.headers.get("Speed-Token") ?? field.value;
+  return Boolean(response?.ok);
 }
 
-addEventListener("offline", () => fetchNews(true));
-addEventListener("online", () => page.hasAttribute("data-offline") && fetchNews());
+addEventListener("offline", reach);
+addEventListener("online", () => page.hasAttribute("data-offline") && reach());

@@ -1,6 +1,6 @@
 /** @import { Command, Link, Listener } from "../types.js" */
 
-import { fetchNews } from "./site.js";
+import { reach } from "./site.js";
 
 const FIRST_RETRY_MS = 300;
 const LAST_RETRY_MS = 8000;
@@ -20,8 +20,6 @@ export class Socket {
   #link = "connecting";
   #failures = 0;
   #sent = 0;
-  #pingedAt = 0;
-  #lastDelay = 0;
   #timer = 0; // the next ping, or the next attempt
   #deadline = 0;
   #renewed = false;
@@ -58,12 +56,12 @@ export class Socket {
     const query = new URLSearchParams(this.query);
     if (takeSeat) query.delete("watch");
     if (this.#link === "lost") query.set("again", "1");
+    if (this.#link === "open") this.#link = "connecting";
     const ws = new WebSocket(`${location.origin.replace("http", "ws")}${this.path}?${query}`);
     this.#ws = ws;
     this.#deadline = setTimeout(() => this.#closed(0), CONNECT_MS);
     ws.onmessage = ({ data }) => this.#heard(JSON.parse(data));
     ws.onclose = ({ code }) => this.#closed(code);
-    this.#pingedAt = 0;
   }
 
   /**
@@ -84,22 +82,11 @@ export class Socket {
     this.#renewed = false;
     // From now on it returns to its own seat, and never falls into one that has come free.
     if (this.query.watch) this.query.watch = "1";
-    if (message.type === "pong") this.#measured(performance.now() - this.#pingedAt);
-    else this.listener.message(message);
-    if (this.#link !== "open" || !this.#pingedAt) {
-      this.#link = "open";
-      this.listener.link("open");
-      this.#ping();
-    }
-  }
-
-  /** @param {number} ms */
-  #measured(ms) {
-    // One slow answer is usually a busy page, above all the first, so it is asked again at once.
-    const suspect = ms > 2 * this.#lastDelay + 5;
-    this.#lastDelay = ms;
-    if (suspect) this.#ping();
-    else this.listener.delay?.(ms);
+    if (message.type !== "pong") this.listener.message(message);
+    if (this.#link === "open") return;
+    this.#link = "open";
+    this.listener.link("open");
+    this.#ping();
   }
 
   #ping() {
@@ -107,7 +94,6 @@ export class Socket {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#ping(), hurried ? (hurried() ? 2000 : 5000) : 15000);
     if (this.#deadline) return;
-    this.#pingedAt = performance.now();
     this.send({ type: "ping", nudges: true });
     this.#deadline = setTimeout(() => this.#closed(0), PONG_MS);
   }
@@ -118,7 +104,7 @@ export class Socket {
     if (CLOSED[code] === "no_key" && !this.#renewed) {
       // A page that was kept, or left open, may have outlived its cookie.
       this.#renewed = true;
-      fetchNews(true).then(() => this.connect());
+      reach().then(() => this.connect());
       return;
     }
     this.#link = CLOSED[code] ?? "lost";

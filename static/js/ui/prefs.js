@@ -1,5 +1,7 @@
 // Choices that this browser remembers. Some are also attributes of the page, for the styles.
 
+import { page } from "../dom.js";
+import { emit } from "../events.js";
 import { store } from "../transport/store.js";
 
 const DEFAULTS = {
@@ -29,19 +31,20 @@ export function setPref(name, value) {
   showPrefs();
 }
 
-export function showPrefs() {
+function showPrefs() {
   const before = prefs;
   prefs = read();
-  document.documentElement.toggleAttribute("data-colours", prefs.colours);
-  document.documentElement.toggleAttribute("data-turned", prefs.turned);
+  page.toggleAttribute("data-colours", prefs.colours);
+  page.toggleAttribute("data-turned", prefs.turned);
   for (const box of document.querySelectorAll("input")) {
     const name = /** @type {"sound" | undefined} */ (box.dataset.pref);
     if (!name) continue;
     box.checked = prefs[name];
     box.onchange = () => setPref(name, box.checked);
   }
-  document.dispatchEvent(new Event(before.large === prefs.large ? "prefs" : "faces"));
+  emit("prefs", before.large !== prefs.large);
 }
 
 addEventListener("storage", ({ key }) => (key ?? "speed") === "speed" && showPrefs());
 addEventListener("pageshow", showPrefs);
+showPrefs();

@@ -3,9 +3,9 @@
 /** @import { Picture, State } from "../types.js" */
 
 import { pop } from "../board/anim.js";
-import { one, seconds, write } from "../dom.js";
+import { fill, one, page, seconds, write } from "../dom.js";
 import { cardsLeft } from "../predict.js";
-import { fill, playerName, rematchAsked, subject } from "./status.js";
+import { playerName, rematchAsked, subject } from "./status.js";
 
 const SETTLE_MS = 500;
 
@@ -43,8 +43,7 @@ export function drawResult(result, state, { setup, news }) {
   if (result.toggleAttribute("hidden", state?.phase !== "finished") || !state) return false;
   const time = seconds(state.time_ms ?? 0) + (state.day ? `, ${pausesMade(state.pauses ?? 0)}` : "");
   const took = state.ended === "called_off" ? "" : ` ${fill(gettext("The round took %s"), time)}`;
-  const offline =
-    !state.replay && !setup.socket && !setup.challenge && document.documentElement.hasAttribute("data-offline");
+  const offline = !state.replay && !setup.socket && !setup.challenge && page.hasAttribute("data-offline");
   write(one(result, "h2"), outcome(state, setup));
   write(one(result, ".mirror"), `${outcome(state, setup)}. ${how(state, setup)}`);
   write(one(result, ".time"), state.caption ? "" : how(state, setup) + took);

@@ -1,12 +1,14 @@
 // For the length of a round the table stays in view, and the screen stays on.
 
+import { page } from "../dom.js";
+
 /** @type {Promise<WakeLockSentinel | null> | undefined} */
 let lock;
 
 /** @param {boolean} wanted WebKit grants it only within a press, so it is asked for on Ready. */
 export function keepAwake(wanted) {
   if (wanted) {
-    // Refused on plain http and on a low battery.
+    // It is missing before Safari 16.4 and Firefox 126, and on plain http. The screen then dims only if left untouched.
     lock ??= navigator.wakeLock?.request("screen").catch(() => null);
   } else {
     lock?.then((held) => held?.release());
@@ -16,7 +18,6 @@ export function keepAwake(wanted) {
 
 /** @type {(table: HTMLElement, wanted: boolean) => boolean} Says whether the hold has just begun. */
 export function holdScreen(table, wanted) {
-  const page = document.documentElement;
   if (page.classList.contains("under-way") === wanted) return false;
   page.classList.toggle("under-way", wanted);
   // With very large text the table is taller than the screen, and must still scroll.

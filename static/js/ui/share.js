@@ -1,4 +1,4 @@
-import { all, one } from "../dom.js";
+import { all, one, within } from "../dom.js";
 
 /** @type {(field: HTMLInputElement) => Promise<string>} Returns what to tell the player. */
 async function copy(field) {
@@ -32,16 +32,19 @@ export function shareText(text, button) {
   return share({ text }, field);
 }
 
-/** @param {ParentNode} root */
-export function prepareLinks(root) {
-  for (const link of all(root, ".link")) {
-    const field = /** @type {HTMLInputElement} */ (one(link, "input"));
-    // A proxy may have hidden its TLS from the server.
-    if (location.protocol === "https:") field.value = field.value.replace(/^http:/, "https:");
-    /** @param {string} text */
-    const tell = (text) => one(link, "[role=status]").replaceChildren(text);
-    field.onfocus = () => field.select();
-    one(link, "[data-copies]").onclick = () => copy(field).then(tell);
-    one(link, "[data-sends]").onclick = () => share({ url: field.value }, field).then(tell);
-  }
+/** @param {ParentNode} root A proxy may have hidden its TLS from the server. */
+export function secureLinks(root) {
+  for (const field of location.protocol === "https:" ? all(root, ".link input") : [])
+    field.setAttribute("value", field.getAttribute("value")?.replace(/^http:/, "https:") ?? "");
 }
+
+addEventListener("focusin", (event) =>
+  /** @type {HTMLInputElement} */ (within(event, ".link input, .join input"))?.select(),
+);
+addEventListener("click", async (event) => {
+  const link = within(event, ".link button")?.parentElement;
+  if (!link) return;
+  const field = /** @type {HTMLInputElement} */ (one(link, "input"));
+  const told = within(event, "[data-copies]") ? copy(field) : share({ url: field.value }, field);
+  one(link, "[role=status]").textContent = await told;
+});

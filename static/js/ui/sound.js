@@ -1,6 +1,8 @@
 /** @import { Game } from "../game.js" */
+/** @import { State } from "../types.js" */
 
 import { LAST_CARDS } from "../board/board.js";
+import { on } from "../events.js";
 import { cardsLeft, sides } from "../predict.js";
 import { pref } from "./prefs.js";
 
@@ -26,15 +28,13 @@ const SOUNDS = {
 let audio;
 
 /** A browser allows sound only once the page has been touched. */
-export function allowSound() {
-  const wake = () => {
-    if (!pref("sound") || !window.AudioContext) return;
-    audio ??= new AudioContext();
-    if (audio.state !== "running") audio.resume().catch(() => {});
-  };
-  addEventListener("click", wake, true);
-  addEventListener("keydown", wake, true);
+function wake() {
+  if (!pref("sound") || !window.AudioContext) return;
+  audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume().catch(() => {});
 }
+addEventListener("click", wake, true);
+addEventListener("keydown", wake, true);
 
 /** @type {(name: keyof typeof SOUNDS, pitch?: number) => void} */
 export function sound(name, pitch = 1) {
@@ -58,7 +58,8 @@ const LONG_CHAIN = 3;
 /** @param {Game} game Sounds each change, but for one's own play, which was heard when it was made. */
 export function watchSounds(game) {
   let chain = 0;
-  game.watchers.push((before, after) => {
+  /** @type {(before: State | null, after: State) => void} */
+  function hear(before, after) {
     if (!before) return;
     const [other, { last }] = [sides(after)[1], after];
     const mover = [0, 1].find(
@@ -78,5 +79,6 @@ export function watchSounds(game) {
       else if (long) sound("chain", 1.12 ** Math.min(8, chain - LONG_CHAIN));
       else if (!ours) sound("theirs");
     }
-  });
+  }
+  on("state", hear, game.signal);
 }

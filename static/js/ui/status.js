@@ -3,13 +3,9 @@
 /** @import { Picture, State } from "../types.js" */
 
 import { rankName } from "../board/faces.js";
-import { RANKS, rankOf } from "../engine/rules.js";
+import { fill } from "../dom.js";
+import { RANKS, rankOf } from "../engine/cards.js";
 import { fitting, sides } from "../predict.js";
-import { session } from "../transport/store.js";
-import { pref } from "./prefs.js";
-
-/** @type {(text: string, ...values: (string | number)[]) => string} */
-export const fill = (text, ...values) => interpolate(text, values);
 
 /** @param {number} seat */
 const numbered = (seat) => fill(gettext("Player %s"), seat + 1);
@@ -29,8 +25,8 @@ export function subject(state, seat, setup) {
   return "strangers" in setup ? gettext("Your opponent") : gettext("Your friend");
 }
 
-/** @type {(state: State, pile: number | null, strict: boolean) => string} */
-export function misfit({ centre }, pile, strict) {
+/** @type {(state: State, pile: number | null) => string} */
+export function misfit({ centre, strict }, pile) {
   const refusal = gettext("That card does not fit.");
   const tops = pile === null ? centre : [centre[pile]];
   const ranks = [...new Set(tops.flatMap((top) => [12, 1].map((step) => rankName(RANKS[(rankOf(top) + step) % 13]))))];
@@ -47,38 +43,19 @@ export function frozen(state, seat, ms, first) {
   return (state.mode === "local" ? `${numbered(seat)}. ` : "") + fill(text, Math.round(ms / 1000));
 }
 
-/** @param {Picture} picture What lies over the opponent's hidden hand. */
-export function note({ state, link, setup }) {
-  if (!state || link !== "open") return "";
-  if (state.seat === null) {
-    if (setup.watch === "moved") return gettext("You moved your seat to another device, so here you are watching.");
-    if (setup.watch === "freed") return gettext("Your seat was freed while you were away, so you are watching.");
-    if (setup.watch || state.guest === "free" || "strangers" in setup) return "";
-    return gettext(
-      "A seat stays with the browser that took it. To move yours, open the menu there: Continue on another device.",
-    );
-  }
-  if (state.phase !== "waiting" || state.mode === "local" || state.guest === "free") return "";
-  if (state.round === 1 && session.json("speed.kept") === setup.socket) {
-    return gettext("An opponent has been found. Your game against the computer is paused, and kept for later.");
-  }
-  return pref("seen") ? "" : tip();
-}
-
-export const tip = () =>
-  gettext(
-    "Tap a card one higher or lower than a centre card. The ace joins king and two. No turns: first to run out wins.",
-  );
+/** @type {(link: string) => string} */
+export const linkFault = (link) =>
+  ({
+    no_key: gettext("Speed needs cookies to know your seat. Allow them for this site, then reload."),
+    gone: gettext("This table has been closed, or has expired."),
+    superseded: gettext("This game is now open in another tab or on another device."),
+    too_much: gettext("Too many connections or messages. Trying again shortly…"),
+  })[link] ?? gettext("No connection. Reconnecting…");
 
 /** @param {Picture} picture */
 export function status(picture) {
   const { state, link, notice, setup } = picture;
-  if (link === "no_key")
-    return gettext("Speed needs cookies to know your seat. Allow them for this site, then reload.");
-  if (link === "gone") return gettext("This table has been closed, or has expired.");
-  if (link === "superseded") return gettext("This game is now open in another tab or on another device.");
-  if (link === "too_much") return gettext("Too many connections or messages. Trying again shortly…");
-  if (link === "lost") return gettext("No connection. Reconnecting…");
+  if (link !== "open" && link !== "connecting") return linkFault(link);
   if (!state) return gettext("Connecting…");
   if (state.damaged) return gettext("This table’s saved game is damaged. A new deal will start it afresh.");
   if (notice || state.caption) return notice || (state.caption ?? "");

@@ -1,15 +1,14 @@
 /** @import { Scene } from "../types.js" */
 
 import { Board } from "../board/board.js";
-import { all, localTimes, one, seconds, within } from "../dom.js";
-import { withSide } from "../engine/rules.js";
-import { prepareLinks } from "../ui/share.js";
+import { all, one, seconds, within } from "../dom.js";
+import { withSide } from "../engine/cards.js";
 
 const CHART_WIDTH = 310;
 const LINE_MS = 1100;
 
 /** @type {(root: HTMLElement, signal: AbortSignal) => void} Playback, on the game's own board. */
-export function review(root, signal) {
+function review(root, signal) {
   const table = one(root, ".table");
   const board = new Board(table);
   /** @type {(Scene & {at: number})[]} */
@@ -102,7 +101,19 @@ export function review(root, signal) {
   }
   // An address that is copied from the browser opens on the same side too.
   history.replaceState(null, "", table.dataset.path);
-  localTimes(root);
-  prepareLinks(root);
   show(0);
 }
+
+/** A review comes with its own page, or htmx puts it in place of a table. Either way, this element starts it. */
+class Review extends HTMLElement {
+  #life = new AbortController();
+
+  connectedCallback() {
+    review(this, this.#life.signal);
+  }
+
+  disconnectedCallback() {
+    this.#life.abort();
+  }
+}
+if (!customElements.get("speed-review")) customElements.define("speed-review", Review);

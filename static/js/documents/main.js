@@ -1,0 +1,17 @@
+// The script of a page that has no table: a party, Your rounds, the rules and the rest.
+
+import { all } from "../dom.js";
+import { upload } from "../transport/saves.js";
+import { onHtmx } from "../ui/documents.js";
+
+for (const line of all(document, "[data-lost]")) {
+  onHtmx("wsOpen", () => line.toggleAttribute("hidden", true));
+  onHtmx("wsClose", ({ event }) => (event.code === 4404 ? location.reload() : line.removeAttribute("hidden")));
+}
+// A refused form is answered at its own address.
+for (const { dataset } of all(document, "[data-address]")) history.replaceState(null, "", dataset.address);
+// After a reload of a review, the step back belongs to the table that showed it.
+const opened = location.pathname;
+addEventListener("popstate", () => location.pathname !== opened && location.reload());
+// Rounds that were finished with no network belong in the list.
+if (document.querySelector("[data-rounds]")) upload().then((rounds) => rounds && location.reload());

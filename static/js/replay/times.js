@@ -1,3 +1,0 @@
-import { localTimes } from "../dom.js";
-
-localTimes(document);
