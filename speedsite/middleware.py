@@ -2,9 +2,10 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.utils import translation
+from django.utils.encoding import escape_uri_path
 
 from games.pages.public import INDEXED, route_of
 from games.pages.release import release
@@ -22,6 +23,9 @@ class SiteMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         host = settings.SPEED_PUBLIC_URL.partition("//")[2] or request.get_host()
         response = self.get_response(request)
+        if response.status_code == 405 and request.method == "GET":
+            # Back or a reload can land a person on a form's own address. The page above it is where they came from.
+            response = HttpResponseRedirect(escape_uri_path(request.path.rstrip("/").rpartition("/")[0] + "/"))
         if not (settings.DEBUG and response.status_code >= 400):
             response.setdefault("Content-Security-Policy", _POLICY.format(host=host))
         if route_of(request) not in INDEXED:

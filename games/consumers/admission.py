@@ -90,6 +90,8 @@ def _to_room(visitor: Visitor) -> Admission:
     if seat is None and free and not _only_watches(visitor, room):
         seat = free[0]
         holders[seat] = room.seats.create(number=seat, browser=visitor.browser)
+        if visitor.watch != "former":
+            room.former_seats.filter(browser=visitor.browser).delete()
     most_watchers = WATCHERS_PER_MATCH if terms.fixed else WATCHERS_PER_ROOM
     if seat is None and Connection.objects.live().filter(table=room.code, seat=None).count() >= most_watchers:
         raise OverLimit

@@ -12,6 +12,7 @@ from ..deals import dealer_for
 from ..engine.commands import Command, FreeSeat, Join, Leave, Mend, Refusal, Tick, Turn, Why
 from ..engine.lifecycle import apply, next_tick, next_turn
 from ..engine.position import Seat
+from ..engine.slow_links import with_round_trip
 from ..engine.stored import with_sound_record
 from ..engine.table import Mode, Table
 from ..ordering.base import FateUnknown, Gone, Ordering, Snapshot, Unavailable
@@ -169,6 +170,8 @@ class OpenTable:
             before = self.table
             after = apply(before, seat, command, self._ordering.now(), self._dealer)
             if not isinstance(after, Refusal) and after is not before:
+                if sender and sender.join.signals and after.record is not before.record:
+                    after = with_round_trip(after, seat, round(sender.link.round_trip * 1000))
                 if await self._commit(before, after):
                     await self._adopt(self.seq + 1, after, sender, id_)
                     return None

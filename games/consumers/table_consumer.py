@@ -6,7 +6,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from ..engine.commands import Join, PlayerCommand, Refusal, Why
+from ..engine.commands import Join, PlayerCommand, Refusal, Stall, Why
 from ..engine.position import BOTH, OTHER, Seat
 from ..engine.table import UNDER_WAY, Mode, Phase
 from ..engine.view import view
@@ -18,6 +18,7 @@ from .admission import Visitor, admit
 from .messages import Close, Ping, React
 from .open_table import OpenTable
 from .socket import SiteConsumer
+from .stalls import watch_for_stalls
 from .throttle import Throttle
 from .waiting import friends_group, notify
 
@@ -27,7 +28,7 @@ class TableConsumer(SiteConsumer):
     join: Join
     open: OpenTable
     why: Why = "dropped"  # the socket closed
-    wants_nudges = wants_signals = False
+    wants_nudges = wants_signals = _watching = False
     _reactions: Throttle | None = None
     _told_delay: tuple[str, int] = ("", 0)  # to which of the opponent's connections, and in milliseconds
 
@@ -55,7 +56,7 @@ class TableConsumer(SiteConsumer):
         self._held.callback(self.process.departures.update, {self.connection: self.browser})
         admission = await self.in_turn(admit, visitor)
         self.seat = seat = admission.seat
-        self.join = Join(self.connection, self.browser, admission.tenancy(seat), opened, why)
+        self.join = Join(self.connection, self.browser, admission.tenancy(seat), opened, why, self.wants_signals)
         self.open = self._held.enter_context(self.process.tables.use(admission.code))
         await self.open.enter(self, admission)
         self.link.measured = self._tell_delay
@@ -84,7 +85,7 @@ class TableConsumer(SiteConsumer):
 
     def pinged(self, ping: Ping) -> None:
         self.wants_nudges |= ping.nudges
-        if self.wants_signals and self.seat is not None:
+        if self.wants_signals and self.seat is not None and not self._watching:
             self.link.measure()
 
     async def disconnect(self, code: int) -> None:
@@ -99,7 +100,10 @@ class TableConsumer(SiteConsumer):
     async def show(self, ack: str | None) -> None:
         table = self.open.table
         replay = reverse("replay", args=[replay_id(self.open.code, table)]) if table.phase is Phase.FINISHED else None
-        self.link.in_play = self.seat is not None and table.phase in UNDER_WAY
+        self.link.in_play = self.seat is not None and (table.phase in UNDER_WAY or table.stalled)
+        if self.link.in_play and self.wants_signals and not self._watching and table.mode is Mode.ONLINE:
+            self._watching = True
+            self.open.in_background(self._watch_for_stalls())
         await self.say(messages.state(view(table, self.seat, self.process.ordering.now()), self.open.seq, ack, replay))
         if table.last and table.last.type in ("join", "ready"):
             self._tell_delay()
@@ -108,8 +112,18 @@ class TableConsumer(SiteConsumer):
         if self.wants_nudges if about is None else self.wants_signals:
             await self.say(text)
 
+    async def _watch_for_stalls(self) -> None:
+        try:
+            if self.link.heard_at:  # Only our own server says when a socket was last heard.
+                await watch_for_stalls(
+                    self.link, lambda ms: self.open.submit(self.seat or 0, Stall(self.connection, ms))
+                )
+        finally:
+            self._watching = False
+
     async def _leave(self) -> None:
         if hasattr(self, "open"):
+            self.link.in_play = False
             self.link.measured = lambda: None
             with suppress(Unavailable, Gone):
                 await self.open.leave(self, self.why)
@@ -130,6 +144,6 @@ class TableConsumer(SiteConsumer):
             return
         opponent, ms = self.open.table.sitters[OTHER[self.seat]].connection, round(self.link.round_trip * 1000)
         told, old = self._told_delay
-        if opponent and (opponent != told or abs(ms - old) > 10 + old / 5):
+        if opponent and (opponent != told or abs(ms - old) > 10 + old / 10):
             self._told_delay = opponent, ms
             self.open.signal(messages.delay(self.seat, ms), self.seat)

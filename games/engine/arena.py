@@ -84,6 +84,15 @@ def contest(
     return _tally([each.table for each in played]), sum(each.freezes[0] > 0 for each in played)
 
 
+def at_a_distance(round_trip_ms: int, evened_ms: int, rounds: int, seed: int) -> Tally:
+    """The results of a player who is far from the server, against an equal who is beside it. They swap seats."""
+    far, near = Looker(900, delay_ms=round_trip_ms // 2), Looker(900, delay_ms=0)
+    half = range((rounds + 1) // 2)
+    first = _tally([race(far, near, f"{seed} a {number}", False, evened_ms).table for number in half])
+    second = _tally([race(near, far, f"{seed} b {number}", False, evened_ms).table for number in half])
+    return Tally(first.wins + second.losses, first.losses + second.wins, first.draws + second.draws)
+
+
 def matched(person: Looker, evenings: int, seed: int) -> Tally:
     """A newcomer's results under Match me, from their sixth round to their fifteenth."""
     tables = []

@@ -11,7 +11,7 @@ from .terms import Terms
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
 OwnPace: TypeAlias = Annotated[int, Meta(ge=300, le=4500)]
-Why: TypeAlias = Literal["pause", "hidden", "dropped", "left", "moved", "restart", "restored"]
+Why: TypeAlias = Literal["pause", "hidden", "dropped", "left", "moved", "restart", "restored", "stalled"]
 
 
 class Level(StrEnum):
@@ -88,6 +88,7 @@ class Join(Struct, frozen=True):
     tenancy: int = 0
     since: int = 0  # when the connection was opened: an older one does not oust a newer
     why: Why = "moved"  # what became of the connection that it replaces
+    signals: bool = False  # The client evens out delays, and understands a stall.
 
 
 class Leave(Struct, frozen=True):
@@ -109,7 +110,16 @@ class Start(Struct, frozen=True):
 
 
 class Forfeit(Struct, frozen=True):
-    """The seat's player has been sent away."""
+    """The seat's player has been sent away, or has left for good."""
+
+    reason: Literal["removed", "left"] | None = None
+
+
+class Stall(Struct, frozen=True):
+    """The seat's connection has been silent for `silent_ms`. With 0, it has been heard again."""
+
+    connection: str
+    silent_ms: int
 
 
 class Tick(Struct, frozen=True):
@@ -125,4 +135,4 @@ class Turn(Struct, frozen=True):
 
 
 PlayerCommand: TypeAlias = Ready | Play | Flip | Pause | NewDeal | KeepDeal | SetLevel | SetStrict | Resign | FreeSeat
-Command: TypeAlias = PlayerCommand | Join | Leave | Mend | Forfeit | Start | Tick | Turn
+Command: TypeAlias = PlayerCommand | Join | Leave | Mend | Forfeit | Stall | Start | Tick | Turn

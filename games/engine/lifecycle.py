@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from . import clocks, presence, record, rules
+from . import clocks, presence, record, rules, slow_links
 from .cards import Card, Shuffle, Stack
 from .commands import (
     Command,
@@ -24,13 +24,14 @@ from .commands import (
     Resign,
     SetLevel,
     SetStrict,
+    Stall,
     Start,
     Tick,
     Turn,
     Why,
 )
 from .computer import PLAYERS, pace_of
-from .phases import dealt, decided, facing_computer, paused, seated, started, unready
+from .phases import counting_down, dealt, decided, facing_computer, paused, seated, started, unready, without_requests
 from .position import BOTH, OTHER, Pile, Seat, deal, with_side
 from .table import BEFORE_PLAY, UNDER_WAY, Change, Mode, Opponent, Outcome, PausedBy, Phase, Table
 from .view import computer_view
@@ -48,7 +49,11 @@ class Dealer(NamedTuple):
 
 def apply(table: Table, seat: Seat, command: Command, now: int, dealer: Dealer) -> Table | Refusal:
     after = _changed(table, seat, command, now, dealer)
-    if isinstance(after, Refusal) or after is table or not after.terms.patience_ms:
+    if isinstance(after, Refusal) or after is table:
+        return after
+    if after.phase is Phase.FINISHED and table.phase is not Phase.FINISHED:
+        after = replace(after, sitters=without_requests(after))
+    if not after.terms.patience_ms:
         return after
     match command:
         case Tick() if clocks.ran_through_fault(table, command.up_since):
@@ -104,12 +109,12 @@ def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Deale
             return _tick(table, command.up_since, now, dealer.shuffle)
         case Pause():
             why: Why = "hidden" if command.why == "hidden" else "left" if command.why == "left" else "pause"
-            return paused(table, now, Change("pause", seat), why) if table.phase in UNDER_WAY else table
+            pauses = table.phase in UNDER_WAY or table.stalled
+            return paused(table, now, Change("pause", seat), why) if pauses else table
         case NewDeal():
             return _new_deal(table, seat, command.round, dealer.shuffle)
         case KeepDeal():
-            first, second = (replace(sitter, wants_deal=False) for sitter in table.sitters)
-            return seated(table, (first, second), Change("keep_deal", seat))
+            return seated(table, without_requests(table), Change("keep_deal", seat))
         case SetLevel():
             return _set_level(table, seat, command)
         case SetStrict():
@@ -117,7 +122,11 @@ def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Deale
         case Resign():
             return _resign(table, seat, command.round, now)
         case Forfeit():
-            return table if table.phase is Phase.FINISHED else decided(table, now, Outcome("forfeit", OTHER[seat]))
+            if table.phase is Phase.FINISHED:
+                return table
+            return replace(decided(table, now, Outcome("forfeit", OTHER[seat])), forfeit_reason=command.reason)
+        case Stall():
+            return slow_links.stall(table, seat, command, now, dealer.countdown_ms)
         case FreeSeat():
             return presence.free_seat(table, seat)
         case Join():
@@ -211,9 +220,7 @@ def _ready(table: Table, seat: Seat, named: Seat | None, now: int, countdown_ms:
     table = seated(table, sitters, Change("ready", seats[0]))
     if not all(table.ready(each) and table.connected(each) for each in BOTH):
         return table
-    if countdown_ms == 0:
-        return started(table, now)
-    return replace(table, phase=Phase.COUNTDOWN, clock_at=now + countdown_ms)
+    return counting_down(table, now, countdown_ms)
 
 
 def _tick(table: Table, up_since: int, now: int, shuffle: Shuffle) -> Table:

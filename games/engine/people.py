@@ -12,6 +12,7 @@ from .cards import Card, fits, shuffle_with
 from .commands import Command, Flip, Join, Play, Ready, SetLevel, Turn
 from .lifecycle import Dealer, apply, next_turn
 from .position import Position, Seat, deal
+from .slow_links import held_ms
 from .table import Mode, Opponent, Phase, Table, new_table
 
 _SPREAD = 0.35  # of the logarithm of a reaction
@@ -71,6 +72,7 @@ class _Hand:
         self.round, self.seat, self.strict, self.seen = round_, seat, strict, round_.table
         self.delay = delay if round_.table.mode is Mode.ONLINE else 0
         self.fumbles, self.freezes = fumbles.Fumbles(), 0
+        self.hold = 0  # before a move is sent, to even out the delays
         self._fitted: dict[Card, float] = {}
         self._played_at: dict[int, float] = {}
 
@@ -82,7 +84,7 @@ class _Hand:
         self.seen = table
         if table.position.blocked:
             flip = partial(self.round.submit, self.seat, Flip(table.round, table.flips))
-            self.round.after(self.round.random.uniform(500, 1000) + self.delay, flip)
+            self.round.after(self.round.random.uniform(500, 1000) + self.hold + self.delay, flip)
 
     def press(self, slot: int) -> None:
         now, card = self.round.now, self.seen.position.hands[self.seat][slot]
@@ -90,7 +92,8 @@ class _Hand:
             return
         if card in self.fitting(self.seen.position):
             self._played_at[slot] = now
-            self.round.after(self.delay, partial(self.round.submit, self.seat, Play(self.seen.round, card, None)))
+            play = partial(self.round.submit, self.seat, Play(self.seen.round, card, None))
+            self.round.after(self.hold + self.delay, play)
         elif self.strict and now - self._fitted.get(card, -1000) >= fumbles.BEATEN_MS:
             self.fumbles = fumbles.missed(self.fumbles, now)
             self.freezes += self.fumbles.thaws_at > now
@@ -130,14 +133,17 @@ class _Looking(_Hand):
         if aim[0] in hand:
             slip = random.randrange(1, 5) if random.random() < self.person.wrong else 0
             self.press((hand.index(aim[0]) + slip) % 5)
-        self.round.after(2 * self.delay + 1, self._look_again)
+        self.round.after(2 * self.delay + self.hold + 1, self._look_again)
 
     def _look_again(self) -> None:
         if not self._aim:
             self._look(self.fitting(self.seen.position))
 
 
-def race(first: Looker | Drummer, second: Looker | Drummer | Opponent, seed: str, strict: bool) -> Played:
+def race(
+    first: Looker | Drummer, second: Looker | Drummer | Opponent, seed: str, strict: bool, evened_ms: int = 0
+) -> Played:
+    """`evened_ms` is the longest that the nearer player's page waits before it sends a move."""
     round_ = _Round(Mode.COMPUTER if isinstance(second, Opponent) else Mode.ONLINE, seed)
     if isinstance(second, Opponent):
         round_.submit(0, SetLevel(second.level, second.pace_ms))
@@ -148,6 +154,8 @@ def race(first: Looker | Drummer, second: Looker | Drummer | Opponent, seed: str
         elif isinstance(person, Drummer):
             round_.hands.append(drumming := _Drumming(round_, seat, person.delay_ms, strict))
             round_.after(drumming.delay + 1, partial(drumming.drum, 1000 / person.per_second))
+    for hand, other in zip(round_.hands, reversed(round_.hands), strict=True):
+        hand.hold = held_ms(2 * hand.delay, 2 * other.delay, evened_ms)
     for seat in round_.table.owners:
         round_.submit(seat, Join(str(seat), ""))
         round_.submit(seat, Ready())

@@ -8,6 +8,12 @@ from .position import Position, Seat
 from .table import Change, Mode, Outcome, PausedBy, Phase, Sitter, Table, new_table
 
 
+def counting_down(table: Table, now: int, countdown_ms: int) -> Table:
+    first, second = (replace(sitter, ready=True) for sitter in table.sitters)
+    table = replace(table, sitters=(first, second), stalled=False) if table.stalled else table
+    return replace(table, phase=Phase.COUNTDOWN, clock_at=now + countdown_ms) if countdown_ms else started(table, now)
+
+
 def started(table: Table, now: int) -> Table:
     phase = Phase.FINISHED if table.position.over else Phase.PLAYING
     return facing_computer(replace(table, phase=phase, clock_at=now, paused_by=None, last=Change("start")))
@@ -30,17 +36,17 @@ def paused(table: Table, now: int, change: Change, why: Why) -> Table:
         clock=table.clock_on(now),
         pauses=table.pauses + 1,
         paused_by=by,
+        stalled=False,
         last=change,
     )
 
 
 def decided(table: Table, now: int, verdict: Outcome, seat: Seat | None = None) -> Table:
     """The round ends without the last card."""
-    first, second = (replace(sitter, wants_deal=False) for sitter in table.sitters)
     return replace(
         table,
         phase=Phase.FINISHED,
-        sitters=(first, second),
+        stalled=False,
         clock=table.clock_on(now),
         clock_at=now,
         verdict=verdict,
@@ -49,7 +55,7 @@ def decided(table: Table, now: int, verdict: Outcome, seat: Seat | None = None) 
 
 
 def dealt(table: Table, position: Position, seat: Seat | None) -> Table:
-    first, second = (replace(sitter, ready=False, wants_deal=False) for sitter in table.sitters)
+    first, second = (replace(sitter, ready=False, wants_deal=False, silent_from=None) for sitter in table.sitters)
     return replace(
         new_table(table.mode, position, table.level, table.day, table.terms),
         sitters=(first, second),
@@ -62,6 +68,11 @@ def dealt(table: Table, position: Position, seat: Seat | None) -> Table:
 
 def unready(table: Table) -> tuple[Sitter, Sitter]:
     return replace(table.sitters[0], ready=False), replace(table.sitters[1], ready=False)
+
+
+def without_requests(table: Table) -> tuple[Sitter, Sitter]:
+    """A request for a new deal lapses with its round, and does not become one for a rematch."""
+    return replace(table.sitters[0], wants_deal=False), replace(table.sitters[1], wants_deal=False)
 
 
 def seated(table: Table, sitters: tuple[Sitter, Sitter], change: Change) -> Table:

@@ -1,10 +1,11 @@
-"""Who is at a table. Who may be is the database's to say, and `mend` brings the table into line with it."""
+"""Who is at a table. The Seat rows decide who may be, and `mend` brings the table into line with them."""
 
 from msgspec.structs import replace
 
 from .commands import Join, Leave, Mend, Refusal, Why
 from .phases import paused, seated
 from .position import BOTH, Seat, with_side
+from .slow_links import heard
 from .table import UNDER_WAY, Change, Mode, PausedBy, Phase, Sitter, Table
 
 
@@ -25,6 +26,7 @@ def join(table: Table, seat: Seat, command: Join, now: int) -> Table | Refusal:
         tenancy=command.tenancy,
         since=command.since,
         away=None,
+        signals=command.signals,
     )
     return seated(table, with_side(table.sitters, seat, sitter), Change("join", seat))
 
@@ -38,8 +40,8 @@ def leave(table: Table, seat: Seat, command: Leave, now: int) -> Table:
 
 
 def dropped(table: Table, seat: Seat, now: int, why: Why) -> Table:
-    change = Change("leave", seat)
-    if table.phase in UNDER_WAY:
+    change, table = Change("leave", seat), heard(table, seat, now)
+    if table.phase in UNDER_WAY or table.stalled:
         table = paused(table, now, change, why)
     elif table.phase is Phase.PAUSED and (table.paused_by, why) == (PausedBy(seat, "hidden"), "left"):
         # A page is hidden just before it is closed or reloaded.

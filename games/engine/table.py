@@ -44,6 +44,8 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     evicted: int = 0  # tenancies up to this one have been ended
     since: int = 0  # when the connection was opened
     away: Why | None = None  # how the last connection ended
+    signals: bool = False
+    silent_from: int | None = None  # while its link stalls, in milliseconds of play
 
 
 class Change(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -107,6 +109,11 @@ class Table(Struct, frozen=True, gc=False, omit_defaults=True):
     paused_by: PausedBy | None = None
     clocks: Clocks | None = None
     verdict: Outcome | None = None  # of a round that ended without the last card
+    # The last release ignores fields that it does not know, but takes a new value in an old field for damage.
+    forfeit_reason: str | None = None
+    stalled: bool = False  # This pause is for a stall, and ends by itself.
+    round_trips: tuple[int, int] = (0, 0)  # in milliseconds, as of each seat's latest move
+    stalls: tuple[tuple[Seat, int, int], ...] = ()  # whose link, from and until when, in milliseconds of play
 
     @property
     def outcome(self) -> Outcome:

@@ -18,6 +18,7 @@ class PlayerView(Struct, frozen=True, gc=False, omit_defaults=True):
     connected: bool
     wants_deal: bool
     away: Why | None = None
+    stalled: bool = False
 
 
 class View(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -46,6 +47,7 @@ class View(Struct, frozen=True, gc=False, omit_defaults=True):
     ended: Ending | None = None
     pace_ms: int | None = None
     easiest: str | None = None
+    forfeit_reason: str | None = None
 
 
 class PastMove(Struct, frozen=True, gc=False):
@@ -92,11 +94,12 @@ def view(table: Table, seat: Seat | None, now: int) -> View:
         table.terms.strict,
         table.terms.hidden_start,
         table.pauses,
-        table.paused_by if phase is Phase.PAUSED else None,
+        _paused_by(table) if phase is Phase.PAUSED else None,
         clocks.shown(table, now) if table.terms.patience_ms else None,
         table.outcome.ended if finished else None,
         table.pace_ms,
         table.easiest.name if finished and table.easiest else None,
+        table.forfeit_reason,
     )
 
 
@@ -128,7 +131,12 @@ def _player(table: Table, seat: Seat, shown: bool) -> PlayerView:
         hand = _HIDDEN_HAND if deck else tuple([card and HIDDEN for card in hand])
     sitter = table.sitters[seat]
     away = sitter.away if table.mode is Mode.ONLINE else None
-    return PlayerView(hand, len(deck), table.ready(seat), table.connected(seat), sitter.wants_deal, away)
+    stalled = sitter.silent_from is not None
+    return PlayerView(hand, len(deck), table.ready(seat), table.connected(seat), sitter.wants_deal, away, stalled)
+
+
+def _paused_by(table: Table) -> PausedBy | None:
+    return PausedBy(table.paused_by.seat, "stalled") if table.stalled and table.paused_by else table.paused_by
 
 
 def _guest(table: Table) -> str | None:

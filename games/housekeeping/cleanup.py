@@ -20,11 +20,13 @@ from ..models import (
     Fact,
     Handover,
     Party,
+    Player,
     Quota,
     Replay,
     ReplayQuerySet,
     Room,
     SaveSlot,
+    SeatRequest,
     Seeker,
     StoredTable,
     Worker,
@@ -82,6 +84,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
         return {name: rows.count() for name, rows in expired.items()}
     delete_rows(Quota.objects.filter(resets_at__lt=now))
     delete_rows(Handover.objects.filter(expires_at__lt=now))
+    delete_rows(SeatRequest.objects.filter(expires_at__lt=now))
     delete_rows(Seeker.objects.filter(seen_at__lt=now - timedelta(days=1)))
     retire(Worker.objects.filter(seen_at__lt=now - timedelta(days=1)))
     # A best outlives its replay, so none goes unread.
@@ -101,6 +104,7 @@ def _forget_progress(before: datetime) -> None:
     for rows, field in ((SaveSlot, "browser"), (Replay, "first_browser"), (Replay, "second_browser")):
         known |= Q(Exists(rows.objects.filter(**{field: OuterRef("browser")})))
     delete_rows(Best.objects.filter(~known, set_at__lt=before))
+    delete_rows(Player.objects.filter(~known, set_at__lt=before))
     delete_rows(DailyFinish.objects.filter(~known, day__lt=before.date().isoformat()))
 
 

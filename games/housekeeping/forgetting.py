@@ -3,7 +3,19 @@
 from django.db import transaction
 
 from ..limits import UPLOADS
-from ..models import Best, DailyFinish, FormerSeat, Replay, Room, SaveSlot, Seat, Seeker, StoredTable
+from ..models import (
+    Best,
+    DailyFinish,
+    FormerSeat,
+    Player,
+    Replay,
+    Room,
+    SaveSlot,
+    Seat,
+    SeatRequest,
+    Seeker,
+    StoredTable,
+)
 from ..parties import members
 from .cleanup import delete_rows
 
@@ -15,7 +27,7 @@ def forget(browser: str) -> list[str]:
     members.forget(browser)
     delete_rows(SaveSlot.objects.filter(browser=browser))
     _forget_replays(browser)
-    for model in (Best, DailyFinish, Seeker):
+    for model in (Best, DailyFinish, Seeker, Player, SeatRequest):
         model.objects.filter(browser=browser).delete()
     UPLOADS.forget(browser[:32])
     rooms = list(Seat.objects.filter(browser=browser).values_list("room", flat=True))

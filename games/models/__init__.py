@@ -4,6 +4,7 @@ from ..codes import new_code
 from ..engine.table import Mode
 from .lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
 from .parties import Match, Member, Party, PartyQuerySet, Result
+from .players import Player
 from .replays import Best, DailyFinish, Replay, ReplayQuerySet
 from .searches import Seeker
 from .site import Asset, Fact, Quota
@@ -15,6 +16,7 @@ from .tables import (
     SaveSlot,
     SaveSlotQuerySet,
     Seat,
+    SeatRequest,
     StoredTable,
     StoredTableQuerySet,
 )
@@ -38,6 +40,7 @@ __all__ = [
     "Mode",
     "Party",
     "PartyQuerySet",
+    "Player",
     "Quota",
     "Replay",
     "ReplayQuerySet",
@@ -47,6 +50,7 @@ __all__ = [
     "SaveSlot",
     "SaveSlotQuerySet",
     "Seat",
+    "SeatRequest",
     "Seeker",
     "StoredTable",
     "StoredTableQuerySet",

@@ -42,7 +42,7 @@ class Party(models.Model):
 class Member(models.Model):
     party = models.ForeignKey(Party, models.CASCADE, related_name="members")
     browser = models.CharField(max_length=64, db_index=True)
-    name = models.CharField(max_length=64)
+    name = models.TextField()
     late = models.BooleanField(default=False, help_text="Came after the start, and plays outside the title.")
     removed = models.BooleanField(default=False)
     keeps_place = models.BooleanField(db_default=False, help_text="Was removed only after the party had ended.")

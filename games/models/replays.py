@@ -37,6 +37,9 @@ class Replay(models.Model):
     figures = models.JSONField(default=list, help_text="The coach's figures for each seat, once asked for.")
     coached = models.PositiveSmallIntegerField(db_default=0, db_index=True, help_text="The version of `figures`.")
 
+    between_friends = models.BooleanField(db_default=False)
+    notes = models.JSONField(null=True, blank=True, help_text="Each link's lag, the stalls, and a forfeit's reason.")
+
     objects = ReplayQuerySet.as_manager()
 
     class Meta:

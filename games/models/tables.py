@@ -101,9 +101,11 @@ class Seat(models.Model):
     def __str__(self) -> str:
         return f"Player {self.number + 1}"
 
-    def note_loss(self, moved: bool) -> None:
+    def note_loss(self, moved: bool, how: str = "") -> None:
         """Call this, with the table locked, just before the holder loses the seat."""
-        FormerSeat.objects.update_or_create(room_id=self.room_id, browser=self.browser, defaults={"moved": moved})
+        FormerSeat.objects.update_or_create(
+            room_id=self.room_id, browser=self.browser, defaults={"moved": moved, "how": how}
+        )
 
 
 class FormerSeat(models.Model):
@@ -112,9 +114,22 @@ class FormerSeat(models.Model):
     room = models.ForeignKey(Room, models.CASCADE, related_name="former_seats")
     browser = models.CharField(max_length=64, db_index=True)
     moved = models.BooleanField()
+    how = models.CharField(max_length=8, blank=True, db_default="", help_text="`given` away, or `left` by its holder.")
 
     def __str__(self) -> str:
         return "moved seat" if self.moved else "freed seat"
+
+
+class SeatRequest(models.Model):
+    """A watcher asks for the seat of a player who is away, and the player who is there decides."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="requests")
+    browser = models.CharField(max_length=64, db_index=True)
+    expires_at = models.DateTimeField()
+    declined = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"a request for the seat of {self.seat}"
 
 
 class Handover(models.Model):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from ..codes import as_code
+from ..engine import slow_links
 from ..engine.stored import FORMAT
 from ..engine.table import Mode, Table
 from ..models import Replay
@@ -29,6 +30,8 @@ def replay_of(code: str, table: Table) -> Replay:
         winner=table.outcome.winner,
         time_ms=table.clock,
         pauses=table.pauses,
+        between_friends=table.mode is Mode.ONLINE and not table.terms.fixed,
+        notes={"lags": slow_links.lags(table), "stalls": slow_links.stalls(table), "forfeit": table.forfeit_reason},
         coached=0,
         first_browser=table.sitters[0].browser,
         second_browser=table.sitters[1].browser,

@@ -15,6 +15,10 @@ def is_known(request: HttpRequest) -> bool:
     return valid_key(request.COOKIES.get(KEY_COOKIE)) is not None
 
 
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
 def _key(request: HttpRequest) -> str:
     key: str = valid_key(request.COOKIES.get(KEY_COOKIE)) or request.META.setdefault("speed.new_key", new_key())
     return key

@@ -9,7 +9,7 @@ from django.db.models import Q
 from ..codes import new_code
 from ..models import Member, Party, clock
 from ..ordering.base import Gone
-from . import names
+from ..rooms import names
 
 FEWEST, MOST = 3, 64
 MOST_ROWS = 4 * MOST  # with those who were removed

@@ -18,7 +18,8 @@ from ..pages import errors
 from ..pages.links import absolute, is_only_here
 from ..pages.tables import table_page
 from ..pages.visitor import address_of, browser_of, with_key
-from . import members, names, stages
+from ..rooms import names
+from . import members, stages
 from .board import Board
 from .referee import advance_from_view, party_group
 

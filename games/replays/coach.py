@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..engine.cards import Card, fits
 from ..engine.chains import longest_chain, longest_line
-from ..engine.position import OTHER, Pile, Position, Seat
+from ..engine.position import BOTH, OTHER, Pile, Position, Seat
 from ..engine.record import Step
 
 VERSION = 1  # of the figures: raise it when their meaning changes, and stored ones are worked out again
@@ -42,8 +42,35 @@ class MissedChain(NamedTuple):
     instead: int  # the longest that their own choice allowed
 
 
-def figures(steps: Sequence[Step], seat: Seat) -> Figures:
-    reactions = list(_reactions(steps, seat))
+class Link(NamedTuple):
+    """What the network added to one player's times. A replay that was stored without these figures has none."""
+
+    lag_ms: int = 0
+    stalls: Sequence[Sequence[int]] = ()  # from and until when, in milliseconds of play
+
+    @property
+    def stalled_ms(self) -> int:
+        return sum(until - since for since, until in self.stalls)
+
+    def own_time(self, steps: Sequence[Step], begun: int, until: int, seat: Seat, card: Card) -> int:
+        """From step `begun` until then, less the link's part. The page shows one's own play without waiting."""
+        since = steps[begun].at
+        foreseen = _is_play(steps[begun], seat) and card in steps[begun - 1].position.hands[seat]
+        stalled = sum(max(0, min(until, end) - max(since, start)) for start, end in self.stalls)
+        return max(0, until - since - stalled - (0 if foreseen else self.lag_ms))
+
+
+NO_LINK = Link()
+
+
+def links_of(notes: dict[str, Any] | None) -> tuple[Link, Link]:
+    lags, stalls = (notes or {}).get("lags", (0, 0)), (notes or {}).get("stalls", ())
+    first, second = (Link(lags[seat], [times for whose, *times in stalls if whose == seat]) for seat in BOTH)
+    return first, second
+
+
+def figures(steps: Sequence[Step], seat: Seat, link: Link = NO_LINK) -> Figures:
+    reactions = list(_reactions(steps, seat, link))
     runs = [len(list(run)) for mine, run in groupby(_is_play(step, seat) for step in steps) if mine]
     return Figures(
         reaction_ms=round(median(reactions)) if reactions else None,
@@ -52,9 +79,11 @@ def figures(steps: Sequence[Step], seat: Seat) -> Figures:
     )
 
 
-def moments(steps: Sequence[Step], seat: Seat) -> list[Wait | MissedChain]:
+def moments(steps: Sequence[Step], seat: Seat, link: Link = NO_LINK, ended_at: int = 0) -> list[Wait | MissedChain]:
     """The costliest first. A wait costs what it took beyond a brisk one, and a lost card costs a usual wait."""
-    waits = list(_waits(steps, seat))
+    # A round that ended without a move, as by a forfeit, ended in a wait.
+    last = [Step(ended_at, steps[-1].position)] * (ended_at > steps[-1].at)
+    waits = list(_waits([*steps, *last], seat, link))
     usual = round(median(wait.waited_ms for wait in waits)) if waits else 0
     brisk = min(usual, LEAST_WAIT_MS)
     long = [wait._replace(cost_ms=wait.waited_ms - brisk) for wait in waits if wait.waited_ms >= LEAST_WAIT_MS]
@@ -62,10 +91,14 @@ def moments(steps: Sequence[Step], seat: Seat) -> list[Wait | MissedChain]:
     return sorted(found, key=lambda moment: -moment.cost_ms)[:MOMENTS]
 
 
-def reason(steps: Sequence[Step], seat: Seat) -> Literal["speed", "missed", "chains", "covered", "cards"]:
+def reason(
+    steps: Sequence[Step], seat: Seat, links: Sequence[Link] = (NO_LINK, NO_LINK)
+) -> Literal["speed", "missed", "chains", "covered", "cards"]:
     """What most plainly set the winner apart, in a round that ended with the last card."""
     won = steps[-1].position.winner == seat
-    winner, loser = (figures(steps, each) for each in ((seat, OTHER[seat]) if won else (OTHER[seat], seat)))
+    winner, loser = (
+        figures(steps, each, links[each]) for each in ((seat, OTHER[seat]) if won else (OTHER[seat], seat))
+    )
     if winner.reaction_ms is not None and loser.reaction_ms and winner.reaction_ms * _CLEARLY < loser.reaction_ms:
         return "speed"
     if not won and missed_chains(steps, seat):
@@ -88,12 +121,12 @@ def _playable(position: Position, seat: Seat) -> list[Card]:
     return [card for card in position.hands[seat] if card and (fits(card, left) or fits(card, right))]
 
 
-def _reactions(steps: Sequence[Step], seat: Seat) -> Iterator[int]:
-    since: dict[Card | None, int] = {}
-    for step in steps:
-        if _is_play(step, seat):
-            yield step.at - since[step.card]
-        since = {card: since.get(card, step.at) for card in _playable(step.position, seat)}
+def _reactions(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[int]:
+    since: dict[Card, int] = {}
+    for index, step in enumerate(steps):
+        if step.card and step.seat == seat:
+            yield link.own_time(steps, since[step.card], step.at, seat, step.card)
+        since = {card: since.get(card, index) for card in _playable(step.position, seat)}
 
 
 def _covered(before: Step, after: Step, seat: Seat) -> bool:
@@ -101,7 +134,7 @@ def _covered(before: Step, after: Step, seat: Seat) -> bool:
     return theirs and not set(_playable(before.position, seat)) <= set(_playable(after.position, seat))
 
 
-def _waits(steps: Sequence[Step], seat: Seat) -> Iterator[Wait]:
+def _waits(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[Wait]:
     """Between one play of theirs and the next: the card that fitted for longest without a break."""
     since: dict[Card, int] = {}
     ended: list[Wait] = []
@@ -110,7 +143,7 @@ def _waits(steps: Sequence[Step], seat: Seat) -> Iterator[Wait]:
         fitting = _playable(step.position, seat)
         for card in [card for card in since if acted or card not in fitting]:
             begun = since.pop(card)
-            ended.append(Wait(0, begun, card, step.at - steps[begun].at))
+            ended.append(Wait(0, begun, card, link.own_time(steps, begun, step.at, seat, card)))
         if acted and ended:
             yield max(ended, key=lambda wait: (wait.waited_ms, wait.card == step.card))
             ended = []

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from ..engine.position import BOTH, Seat
 from ..engine.table import Mode
-from ..models import Best, Replay
+from ..models import Best, Player, Replay
 from ..models import Seat as SeatRow
 from . import progress, wording
 from .coach import Figures
@@ -18,6 +18,7 @@ class Played(NamedTuple):
     replay: Replay
     seat: Seat
     room: str  # if the browser still has its seat there
+    friend: str = ""  # the opponent's name, in a friend's room
 
     @property
     def personal(self) -> bool:
@@ -64,7 +65,18 @@ def rounds_of(browser: str, before: Replay | None = None) -> tuple[list[Played],
     replays = sorted(found, key=lambda replay: (replay.finished_at, replay.id), reverse=True)[:PAGE]
     progress.read(replays)
     rooms = own_rooms(browser, replays)
-    rounds = [Played(each, seat_of(each, browser) or 0, each.room if each.room in rooms else "") for each in replays]
+    others = {
+        each.id: each.second_browser if each.first_browser == browser else each.first_browser
+        for each in replays
+        if each.between_friends
+    }
+    names = dict(Player.objects.filter(browser__in=others.values()).values_list("browser", "name"))
+    rounds = [
+        Played(
+            each, seat_of(each, browser) or 0, each.room * (each.room in rooms), names.get(others.get(each.id, ""), "")
+        )
+        for each in replays
+    ]
     return rounds, len(found) > PAGE
 
 

@@ -84,7 +84,9 @@ def _work_out(replay: Replay) -> None:
         steps = list(record.steps(replay.record))
     except ValueError:
         return  # a damaged one must not hold up the rest
-    replay.figures = [coach.figures(steps, seat) for seat in BOTH]
+    replay.figures = [
+        coach.figures(steps, seat, link) for seat, link in zip(BOTH, coach.links_of(replay.notes), strict=True)
+    ]
     if not replay.ended:
         # Format 1 kept only the record, and its rounds all ended by the cards.
         replay.winner, replay.time_ms = steps[-1].position.winner, steps[-1].at

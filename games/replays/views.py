@@ -55,9 +55,11 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "games/replay_secret.html", context)
     steps = list(record.steps(found.record))
     most = max(steps[0].position.cards_left(seat) for seat in BOTH)
-    sides = below, OTHER[below]
+    sides, links = (below, OTHER[below]), coach.links_of(found.notes)
     names = _name(found, below, own), _name(found, OTHER[below], own)
-    moments = {seat: coach.moments(steps, seat) for seat in sides if not _is_computer(found, seat)}
+    moments = {
+        seat: coach.moments(steps, seat, links[seat], found.time_ms) for seat in sides if not _is_computer(found, seat)
+    }
     players = [
         {
             "seat": seat,
@@ -65,6 +67,7 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
             "figures": coach.Figures(*found.figures[seat]),
             "computer": _is_computer(found, seat),
             "moments": moments.get(seat),
+            "link": advice.about_link(links[seat], _name(found, seat, own)),
             "line": charts.cards_left(steps, seat, most),
         }
         for seat in sides

@@ -1,43 +1,82 @@
 """The sockets that wait for a stranger, and for a friend to come to one's room."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import ClassVar, Self
 
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 
+from ..codes import find_code
 from ..consumers.messages import Close
 from ..consumers.waiting import WaitingConsumer, friends_group, notify
-from ..models import Seeker
+from ..engine.position import BOTH
+from ..models import Seat, Seeker
 from ..ordering.base import Unavailable
 from ..ordering.database import in_database
-from . import friends, strangers
+from . import friends, names, seat_requests, strangers
 
 
 class FriendsConsumer(WaitingConsumer):
+    """With `language`, it sends a page its notices. With `room` too, the page is that room's."""
+
     waiting: ClassVar[set["FriendsConsumer"]] = set()
-    rooms: list[str] | None = None
+    notices: dict[str, str]
+    arrivals: tuple[str, ...] = ()  # the rooms in which a friend sits, the latest to come first
 
     async def enter(self) -> None:
+        self.room, self.sent = find_code(self.query.get("room", "")), dict[str, str]()
         await self.join_group(friends_group(self.browser))
+        await self.in_turn(_read_notices, [self])
         self.waiting.add(self)
-        await self._tell_rooms(await self.in_turn(friends.waiting_for, [self.browser]))
+        await self.tell_notices()
 
     @classmethod
     async def refresh(cls, sockets: list[Self]) -> None:
-        found = await in_database(friends.waiting_for, {socket.browser for socket in sockets})
+        await in_database(_read_notices, sockets)
         for socket in sockets:
-            await socket._tell_rooms(found)
+            await socket.tell_notices()
 
-    async def _tell_rooms(self, found: dict[str, list[str]]) -> None:
-        rooms = [reverse("room", args=[code]) for code in found.get(self.browser, ())]
+    async def tell_notices(self) -> None:
         if not self.language:
-            await self.tell(type="friends", rooms=rooms)
-        elif rooms != self.rooms:
-            with translation.override(self.language):
-                await self.say(render_to_string("games/parts/friend_call.html", {"rooms": rooms}))
-        self.rooms = rooms
+            await self.tell(type="friends", rooms=[reverse("room", args=[code]) for code in self.arrivals])
+            return
+        # A part is sent only when it has changed, so that a notice that was closed stays closed.
+        changed = {name: html for name, html in self.notices.items() if self.sent.get(name) != html}
+        self.sent |= changed
+        if changed:
+            await self.say("".join(changed.values()))
+
+
+def _read_notices(sockets: Sequence[FriendsConsumer]) -> None:
+    found = friends.waiting_for({socket.browser for socket in sockets})
+    rooms = {socket.room for socket in sockets if socket.room}
+    seats = Seat.objects.filter(room__in=rooms, room__strangers=False).values_list("room", "number", "browser")
+    holders, requests = {(room, number): browser for room, number, browser in seats}, seat_requests.first_in(rooms)
+    named = names.of_browsers([*holders.values(), *(each.browser for each in requests.values())])
+    for socket in sockets:
+        here = [code for code in found.get(socket.browser, ()) if code != socket.room]
+        new = [code for code in here if code not in socket.arrivals]
+        socket.arrivals = (*new, *(code for code in socket.arrivals if code in here))
+        pair = [holders.get((socket.room or "", number), "") for number in BOTH]
+        seated = socket.browser in pair
+        request = requests.get((socket.room or "", 1 - pair.index(socket.browser))) if seated else None
+        if socket.language:
+            code = socket.arrivals[0] if socket.arrivals else ""
+            friend = friends.friends_in([code], socket.browser).get(code, "") if code else ""
+            socket.notices = {"friend": _notice("friend_call", socket.language, code, friend)}
+            if socket.room:
+                socket.notices["names"] = _notice("names", "en", *(named.get(each, "") * seated for each in pair))
+                asking = (request.id, named.get(request.browser, "")) if request else ()
+                socket.notices["seat"] = _notice("seat_call", socket.language, socket.room, *asking)
+
+
+@lru_cache(maxsize=4096)
+def _notice(template: str, language: str, *values: object) -> str:
+    with translation.override(language):
+        return render_to_string(f"games/parts/{template}.html", {"values": values})
 
 
 class StrangerConsumer(WaitingConsumer):

@@ -1,37 +1,59 @@
-"""A browser's own rooms with friends."""
+"""A browser's own rooms: who is in them, and what waits there."""
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count
+from django.conf import settings
 
-from ..models import Room, Seat
+from ..engine import stored
+from ..engine.table import Phase
+from ..models import Match, Seat, clock
+from . import names
 
-_MOST = 5
+_MOST = 8
 
 
 class OwnRoom(NamedTuple):
     code: str
     last_active: datetime
     friend_here: bool
-    awaiting: bool  # nobody has taken the other seat yet
+    awaiting: bool  # Nobody has taken the other seat yet.
+    name: str  # the friend's, if they have one
 
 
 def rooms_of(browser: str) -> list[OwnRoom]:
     """Those where the friend is now come first, and then the latest used."""
     seats = Seat.objects.filter(browser=browser).between_friends().order_by("-friend_here", "-room__last_active")
     found = list(seats.values_list("room", "room__last_active", "friend_here")[:_MOST])
-    rooms = Room.objects.filter(pk__in=[code for code, *_ in found])
-    taken = dict(rooms.values_list("pk").annotate(Count("seats"))) if found else {}
-    return [OwnRoom(code, used, here, taken.get(code) == 1) for code, used, here in found]
+    friends = friends_in([code for code, *_ in found], browser)
+    return [OwnRoom(code, used, here, code not in friends, friends.get(code, "")) for code, used, here in found]
+
+
+def friends_in(rooms: Collection[str], browser: str) -> dict[str, str]:
+    """For each room whose other seat is taken, its holder's name or an empty string."""
+    friends = dict(Seat.objects.filter(room__in=rooms).exclude(browser=browser).values_list("room", "browser"))
+    named = names.of_browsers(friends.values())
+    return {code: named.get(friend, "") for code, friend in friends.items()}
 
 
 def waiting_for(browsers: Collection[str]) -> dict[str, list[str]]:
-    """For each browser, the rooms in which its friend now sits."""
+    """For each browser, the rooms in which its friend now sits, the newest first."""
     found = defaultdict(list)
-    seats = Seat.objects.filter(browser__in=browsers).between_friends()
-    for browser, code in seats.filter(friend_here=True).order_by("room").values_list("browser", "room"):
+    seats = Seat.objects.filter(browser__in=browsers).between_friends().filter(friend_here=True)
+    for browser, code in seats.order_by("-room__created_at").values_list("browser", "room"):
         found[browser].append(code)
     return found
+
+
+def round_with_a_stranger(browser: str) -> str | None:
+    """The room of one that is unfinished, and whose clock may yet be running."""
+    lately = clock.now() - timedelta(milliseconds=2 * settings.SPEED_PATIENCE_MS)
+    seats = Seat.objects.filter(browser=browser, room__strangers=True, room__last_active__gt=lately)
+    for code, state in seats.exclude(room__in=Match.objects.values("room")).values_list("room", "room__state"):
+        with suppress(stored.NewerFormat):
+            if (table := stored.load(state)) and table.phase is not Phase.FINISHED:
+                return code
+    return None

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from ..codes import digest, find_code, new_code
-from ..models import Handover, Seat, StoredTable, clock
+from ..models import FormerSeat, Handover, Seat, StoredTable, clock
 
 MINUTES = 10
 
@@ -49,4 +49,5 @@ def accept(handover: Handover, browser: str) -> bool:
     unused.update(used=True)
     seat.note_loss(moved=True)
     seats.filter(id=seat.id).update(browser=browser)
+    FormerSeat.objects.filter(room=seat.room_id, browser=browser).delete()
     return True

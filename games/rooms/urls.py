@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from ..consumers.table_consumer import TableConsumer
 from ..engine.table import Mode
-from . import consumers, handover_views, views
+from . import consumers, handover_views, seat_views, views
 
 # A route that takes whatever follows is for a link that has picked up punctuation in a message.
 urlpatterns = [
@@ -12,6 +12,10 @@ urlpatterns = [
     path("r/<slug:code>/share/", views.share, name="share"),
     path("r/<slug:code>/qr.svg", views.qr, name="qr"),
     path("r/<slug:code>/handover/", handover_views.offer, name="offer_handover"),
+    path("r/<slug:code>/ask/", seat_views.ask, name="ask_for_seat"),
+    path("r/<slug:code>/ask/<int:number>/", seat_views.answer, name="answer_for_seat"),
+    path("r/<slug:code>/leave/", seat_views.leave, name="leave_room"),
+    path("name/", seat_views.name, name="name"),
     re_path(r"^[rR]/(?P<code>.+)$", views.room),
     re_path(r"^move/(?P<token>[^/]+)/?$", handover_views.accept, name="handover"),
     re_path(r"^[mM][oO][vV][eE]/(?P<token>.+)$", handover_views.accept),

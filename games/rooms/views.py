@@ -36,7 +36,7 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     if request.path != found.get_absolute_url():
         return redirect(found.get_absolute_url() + "?watch=1" * asked_to_watch)
     former = FormerSeat.objects.filter(room=found, browser=browser_of(request)).first() if is_known(request) else None
-    watch = "moved" if former and former.moved else "freed" if former else "asked" * asked_to_watch
+    watch = (former.how or ("moved" if former.moved else "freed")) if former else "asked" * asked_to_watch
     link = absolute(request.path, request)
     context: dict[str, Any] = {
         "mode": Mode.ONLINE.value,
@@ -49,7 +49,9 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     }
     match = Match.objects.filter(room=found.code).select_related("first", "second").first() if found.strangers else None
     if match is None:
-        return table_page(request, "strangers" if found.strangers else "friends", **context)
+        response = table_page(request, "strangers" if found.strangers else "friends", **context)
+        response["Speed-Watch"] = watch  # A page that has lost its seat asks why.
+        return response
     names = json.dumps([match.first.name, match.second.name], ensure_ascii=False) if match.second else ""
     return table_page(request, "match", party_code=match.party_id, names=names, **context)
 
@@ -65,6 +67,8 @@ def news(request: HttpRequest) -> HttpResponse:
         browser = browser_of(request)
         renew_saves([browser])
         context |= {"rooms": friends.rooms_of(browser), "bests": json.dumps(progress.fastest_wins(browser))}
+        context |= {"this_room": find_code(request.GET.get("room", "")) or "", "solo": "solo" in request.GET}
+        context["stranger_room"] = None if context["this_room"] else friends.round_with_a_stranger(browser)
     party = request.GET.get("party", "")
     context |= {"party": find_code(party), "shown": "page" if "page" in request.GET else "call"}
     response = render(request, "games/parts/news.html", context)

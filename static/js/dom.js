@@ -14,9 +14,17 @@ export const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.qu
 /** @type {(event: Event, selector: string) => HTMLElement | null} */
 export const within = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);
 
+const ISOLATE = "\u2068";
+
+/** @param {string} name Marks a person's name within a sentence, so that `write` puts it into a `bdi`. */
+export const isolate = (name) => ISOLATE + name + ISOLATE;
+
 /** @type {(element: Element, text: string) => void} Rewriting the same words would have them laid out and read again. */
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const parts = text.split(ISOLATE);
+  if (element.textContent === parts.join("")) return;
+  const isolated = (/** @type {string} */ textContent) => Object.assign(document.createElement("bdi"), { textContent });
+  element.replaceChildren(...parts.map((part, index) => (index % 2 ? isolated(part) : part)));
 }
 
 /** @type {(element: Element, name: string, value: unknown) => void} */

@@ -1,6 +1,6 @@
 /** @import { Card, Listener, Move, Picture, State, Transport } from "./types.js" */
 
-import { shake, slideBack } from "./board/anim.js";
+import { pop, shake, slideBack } from "./board/anim.js";
 import { Board } from "./board/board.js";
 import { afterPaint, set } from "./dom.js";
 import { HIDDEN } from "./engine/cards.js";
@@ -49,7 +49,7 @@ export class Game {
     /** @type {Picture} */
     this.picture = {
       ...{ state: null, live: null, own: null, link: "connecting", setup },
-      ...{ nudged: false, hurry: false, notice: "", news: [] },
+      ...{ stalled: false, nudged: false, hurry: false, notice: "", news: [] },
     };
     this.transport = open({
       message: (message) => this.#hear(message),
@@ -59,6 +59,7 @@ export class Game {
         this.show({ link });
         emit("link", link);
       },
+      stall: (stalled) => stalled !== this.picture.stalled && this.show({ stalled }),
       hurried: () => underWay(this.#confirmed),
     });
     document.addEventListener("visibilitychange", () => document.hidden && this.pause("hidden"), { signal });
@@ -92,17 +93,21 @@ export class Game {
     this.#moves.push({ id: this.transport.send({ type: "play", round: state.round, card, pile }), card, pile });
     this.board.lay(card, pileFor(card, state.centre, pile));
     this.#laying = true;
+    this.picture.notice = "";
     afterPaint(() => {
       this.#laying = false;
       this.#awaitPlay();
-      this.show({ notice: "" });
+      this.show({});
       sound("play");
     });
   }
 
   flip() {
     const state = this.own;
-    if (state?.phase === "playing") this.transport.send({ type: "flip", round: state.round, flips: state.flips });
+    if (state?.phase !== "playing") return;
+    this.transport.send({ type: "flip", round: state.round, flips: state.flips });
+    // Only the server knows the next cards, but the press is seen at once.
+    if (state.blocked) this.board.reserves.forEach(pop);
   }
 
   /** @param {string} [why] */

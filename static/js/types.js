@@ -2,7 +2,8 @@
  * @typedef {string} Card A rank and a suit, or "??" for a hidden card.
  * @typedef {(Card | null)[]} Hand
  * @typedef {"waiting" | "countdown" | "playing" | "paused" | "finished"} Phase
- * @typedef {{hand: Hand, deck: number, ready: boolean, connected: boolean, wants_deal: boolean, away?: string}} Player
+ * @typedef {{hand: Hand, deck: number, ready: boolean, connected: boolean, wants_deal: boolean, away?: string,
+ *   stalled?: boolean}} Player
  * @typedef {{type: string, seat?: number, card?: Card, pile?: number}} Change
  * @typedef {{seat: number | null, why: string}} PausedBy
  *
@@ -34,17 +35,19 @@
  * @property {number} [pauses]
  * @property {PausedBy} [paused_by]
  * @property {(number | null)[]} [clocks]
+ * @property {string} [forfeit_reason]
  * @property {boolean} [unkept] From the page's own transport: the browser will not keep this game.
  * @property {string} [caption] From the lesson.
  *
  * @typedef {{type: string, round?: number, card?: Card, pile?: number | null, flips?: number, seat?: number,
  *   level?: string, pace_ms?: number | null, why?: string, on?: boolean, reaction?: string, nudges?: boolean}} Command
  *
- * @typedef {"connecting" | "open" | "lost" | "no_key" | "gone" | "superseded" | "too_much"} Link
+ * @typedef {"connecting" | "open" | "lost" | "no_key" | "gone" | "superseded" | "too_much" | "blocked"} Link
  *
  * @typedef {object} Listener
  * @property {(message: any) => void} message
  * @property {(link: Link) => void} link
+ * @property {(stalled: boolean) => void} [stall]
  * @property {() => boolean} [hurried] Whether a dead link must be noticed quickly.
  *
  * @typedef {object} Transport Takes the protocol's commands, and gives its messages to a listener.
@@ -71,6 +74,7 @@
  * @property {State | null} live The state while the link is open.
  * @property {State | null} own The live state, unless this page only watches.
  * @property {DOMStringMap} setup What the server said of this table when it made the page.
+ * @property {boolean} stalled The server has not answered this page for a while.
  * @property {boolean} nudged Somebody has overlooked a card.
  * @property {boolean} hurry The clock in play is in its last seconds.
  * @property {string} notice A passing remark, which comes before the status.
@@ -78,7 +82,7 @@
  *
  * @typedef {Record<string, unknown>} Flags What the `data-when`, `-pressed` and `-enabled` attributes may name.
  * @typedef {{state: [State | null, State], message: [any], link: [Link], draw: [Picture, Flags], prefs: [boolean],
- *   network: [boolean], release: [], uploaded: [], dialog: [string], review: [boolean]}} Events
+ *   network: [boolean], release: [], uploaded: [], dialog: [string], review: [boolean], documents: []}} Events
  *
  * @typedef {{hands: Hand[], decks: Card[][], centre: Card[][], reserves: Card[][]}} Position
  * @typedef {(cards: Card[]) => Card[]} Shuffle

@@ -162,6 +162,7 @@ def test_after_forgetting_back_shows_no_history_and_the_language_is_the_browsers
     expect(screen.link("See the replay")).to_be_visible()
     screen.button("Menu").click()
     screen.button("Русский").click()
+    expect(screen.button("Меню")).to_be_visible()
     screen.until("navigator.serviceWorker.controller?.scriptURL.endsWith('language=ru')")
     screen.installed().button("Меню").click()
     screen.link("Ваши партии").click()

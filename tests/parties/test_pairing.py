@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from games.parties import names
 from games.parties.pairing import Standing, is_over, next_stage, ranked
+from games.rooms import names
 
 
 def can_avoid_repeats(people):

@@ -105,7 +105,7 @@ def test_every_kind_of_sentence_is_true_in_three_thousand_rounds():
         for moment in coach.moments(steps, seat):
             (check_wait if isinstance(moment, coach.Wait) else check_chain)(steps, seat, moment)
             kinds.add(type(moment))
-        replay = SimpleNamespace(ended="cards", winner=table.position.winner)
+        replay = SimpleNamespace(ended="cards", winner=table.position.winner, notes=None)
         check_lead(steps, seat, advice.why(replay, steps, seat, ("You", "Opponent"), own=True))
         kinds.add(coach.reason(steps, seat))
     assert kinds == {coach.Wait, coach.MissedChain, "speed", "missed", "chains", "covered", "cards"}

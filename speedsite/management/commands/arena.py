@@ -4,10 +4,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.engine.arena import contest, match, matched
+from games.engine.arena import at_a_distance, contest, match, matched
 from games.engine.commands import Level
 from games.engine.computer import PLAYERS
 from games.engine.people import Drummer, Looker
+from games.engine.slow_links import MOST_EVENED_FIXED_MS, MOST_EVENED_MS
 from games.engine.table import Opponent
 
 
@@ -17,7 +18,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--rounds", type=int, default=20_000, help="for each pair of levels")
         parser.add_argument("--seed", type=int, default=1)
-        parser.add_argument("--people", action="store_true", help="simulated people instead: strict play and Match me")
+        parser.add_argument("--people", action="store_true", help="simulated people instead")
 
     def handle(self, *args: Any, rounds: int, seed: int, people: bool, **options: Any) -> None:
         if rounds < 1:
@@ -42,6 +43,13 @@ class Command(BaseCommand):
         for reaction in (600, 900, 1500):
             frozen = contest(Looker(reaction), Looker(900), rounds, seed, strict=True)[1]
             self.stdout.write(f"a {reaction} ms looker is frozen in {frozen / rounds:.1%} of strict rounds")
+        for trip in (100, 200, 300):
+            plain, friends, strangers = (
+                at_a_distance(trip, most, rounds, seed).rate for most in (0, MOST_EVENED_MS, MOST_EVENED_FIXED_MS)
+            )
+            self.stdout.write(
+                f"{trip} ms away: {plain:.1%}; evened out, {friends:.1%}, or {strangers:.1%} with strangers"
+            )
         for reaction in (600, 900, 1500, 2000, 3000):
             rate_won = matched(Looker(reaction), max(1, rounds // 10), seed).rate
             self.stdout.write(f"a {reaction} ms looker wins {rate_won:.1%} under Match me, from the sixth round on")

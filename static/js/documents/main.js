@@ -2,12 +2,8 @@
 
 import { all } from "../dom.js";
 import { upload } from "../transport/saves.js";
-import { onHtmx } from "../ui/documents.js";
+import "../ui/documents.js";
 
-for (const line of all(document, "[data-lost]")) {
-  onHtmx("wsOpen", () => line.toggleAttribute("hidden", true));
-  onHtmx("wsClose", ({ event }) => (event.code === 4404 ? location.reload() : line.removeAttribute("hidden")));
-}
 // A refused form is answered at its own address.
 for (const { dataset } of all(document, "[data-address]")) history.replaceState(null, "", dataset.address);
 // After a reload of a review, the step back belongs to the table that showed it.

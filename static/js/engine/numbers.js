@@ -7,6 +7,7 @@
  * @property {number} countdown
  * @property {{weights: number[], passed: number, oneOfSeveral: number, drawn: number, remembered: number}} hard
  * @property {{window: number, freeze: number, longFreeze: number, beaten: number}} fumbles
+ * @property {{least: number, most: number, mostFixed: number}} evening
  * @property {{fastest: number, first: number, slowest: number, cardsPerE: number, leastWeight: number}} matching
  */
 

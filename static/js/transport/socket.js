@@ -6,6 +6,8 @@ const FIRST_RETRY_MS = 300;
 const LAST_RETRY_MS = 8000;
 const CONNECT_MS = 10000;
 const PONG_MS = 4000;
+const STALL_MS = 1500;
+const TIMED_OUT = -1;
 const LEFT = 1000;
 const GAVE_UP = 4000; // any other code tells the opponent that the connection was lost
 
@@ -23,6 +25,12 @@ export class Socket {
   #timer = 0; // the next ping, or the next attempt
   #deadline = 0;
   #renewed = false;
+  #everOpened = false;
+  #stall = 0;
+  /** @type {{text: string, due: number}[]} */
+  #held = [];
+  /** How long a move waits before it is sent, in milliseconds, to even out the players' links. */
+  hold = 0;
 
   /**
    * @param {string} path
@@ -37,7 +45,7 @@ export class Socket {
     this.listener = listener;
     const wake = () => {
       if (document.hidden) return;
-      if (this.#link === "lost") this.connect();
+      if (this.#link === "lost" || this.#link === "blocked") this.connect();
       else if (this.#link === "open") this.#ping();
     };
     document.addEventListener("visibilitychange", wake, { signal });
@@ -59,7 +67,10 @@ export class Socket {
     if (this.#link === "open") this.#link = "connecting";
     const ws = new WebSocket(`${location.origin.replace("http", "ws")}${this.path}?${query}`);
     this.#ws = ws;
-    this.#deadline = setTimeout(() => this.#closed(0), CONNECT_MS);
+    this.#deadline = setTimeout(() => this.#closed(TIMED_OUT), CONNECT_MS);
+    ws.onopen = () => {
+      this.#everOpened = true;
+    };
     ws.onmessage = ({ data }) => this.#heard(JSON.parse(data));
     ws.onclose = ({ code }) => this.#closed(code);
   }
@@ -70,8 +81,37 @@ export class Socket {
    */
   send(command) {
     const id = `c${++this.#sent}`;
-    if (this.#ws?.readyState === WebSocket.OPEN) this.#ws.send(JSON.stringify({ ...command, id }));
+    const wait = command.type === "play" || command.type === "flip" ? this.hold : 0;
+    this.#held.push({ text: JSON.stringify({ ...command, id }), due: performance.now() + wait });
+    if (this.#held.length === 1) this.#sendDue();
     return id;
+  }
+
+  /** Other commands wait only behind a held move, so that the order is kept. */
+  #sendDue() {
+    while (this.#held.length && this.#held[0].due <= performance.now() + 1) {
+      const text = this.#held.shift()?.text ?? "";
+      if (this.#ws?.readyState !== WebSocket.OPEN) continue;
+      this.#ws.send(text);
+      this.#stall ||= setTimeout(() => this.listener.stall?.(true), STALL_MS);
+    }
+    if (this.#held.length) setTimeout(() => this.#sendDue(), this.#held[0].due - performance.now());
+  }
+
+  /**
+   * Ask by HTTP first. That tells a network that blocks sockets from one that is down, and Firefox would hold each
+   * new socket back for longer after every one that failed.
+   * @param {boolean} timedOut
+   */
+  async #retry(timedOut) {
+    const [before, answers] = [this.#timer, this.#failures === 1 && !timedOut ? true : await reach()];
+    if (this.#ws || this.#timer !== before) return;
+    if (answers && !this.#everOpened && (timedOut || this.#failures > 2)) {
+      this.#link = "blocked";
+      this.listener.link("blocked");
+    }
+    if (answers) this.connect();
+    else this.#timer = setTimeout(() => this.#retry(false), 1000);
   }
 
   /** @param {any} message */
@@ -80,6 +120,7 @@ export class Socket {
     this.#deadline = 0;
     this.#failures = 0;
     this.#renewed = false;
+    this.#endStall();
     // From now on it returns to its own seat, and never falls into one that has come free.
     if (this.query.watch) this.query.watch = "1";
     if (message.type !== "pong") this.listener.message(message);
@@ -107,16 +148,25 @@ export class Socket {
       reach().then(() => this.connect());
       return;
     }
-    this.#link = CLOSED[code] ?? "lost";
+    this.#link = CLOSED[code] ?? (this.#link === "blocked" ? "blocked" : "lost");
     const most = this.#link === "too_much" ? LAST_RETRY_MS : FIRST_RETRY_MS * 2 ** this.#failures++;
-    if (this.#link === "lost" || this.#link === "too_much") {
-      this.#timer = setTimeout(() => this.connect(), Math.min(most, LAST_RETRY_MS) * (0.5 + Math.random() / 2));
+    if (!CLOSED[code] || this.#link === "too_much") {
+      const wait = Math.min(most, LAST_RETRY_MS) * (0.5 + Math.random() / 2);
+      this.#timer = setTimeout(() => this.#retry(code === TIMED_OUT), wait);
     }
     this.listener.link(this.#link);
   }
 
+  #endStall() {
+    clearTimeout(this.#stall);
+    this.#stall = 0;
+    this.listener.stall?.(false);
+  }
+
   /** @param {number} code */
   #drop(code) {
+    this.#held = [];
+    clearTimeout(this.#stall);
     clearTimeout(this.#timer);
     clearTimeout(this.#deadline);
     if (!this.#ws) return;

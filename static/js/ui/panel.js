@@ -86,7 +86,10 @@ function flagsOf({ link, live, own, setup }) {
   const [me, other] = own ? sides(own).map((seat) => own.players[seat]) : [];
   return {
     ...{ [live?.phase ?? ""]: true, [link]: true, [setup.mode ?? ""]: true, own, watching: live && !own },
-    ...{ underWay: underWay(live), beforePlay: live?.phase === "waiting" || live?.phase === "paused" },
+    ...{
+      underWay: underWay(live),
+      beforePlay: live?.phase === "waiting" || (live?.phase === "paused" && live.paused_by?.why !== "stalled"),
+    },
     ...{ damaged: own?.damaged, strict: own?.strict, fixed: own?.hidden_start, replay: live?.replay },
     ...{ ready: me?.ready, otherReady: other?.ready, asked: me?.wants_deal, otherAsked: other?.wants_deal },
     ...{ seen: pref("seen"), turned: pref("turned"), [`level:${live?.pace_ms ? "match" : live?.level}`]: true },

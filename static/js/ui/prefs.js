@@ -9,7 +9,7 @@ const DEFAULTS = {
   /** @type {boolean | null} Against the computer. Until it is set, the level decides. */
   strict: null,
   strictLocal: false,
-  ...{ seen: false, frozen: false, easyLosses: 0 },
+  ...{ seen: false, askedName: false, frozen: false, easyLosses: 0 },
   /** @type {import("../engine/people.js").Estimate | null} */
   estimate: null,
   /** @type {Record<string, number>} */

@@ -31,6 +31,11 @@ function how(state, setup) {
   const lost = state.mode !== "local" && state.seat === 1 - winner;
   const loser = subject(state, 1 - winner, setup);
   if (ended === "resign") return lost ? gettext("You resigned.") : fill(gettext("%s resigned."), loser);
+  if (state.forfeit_reason === "removed")
+    return lost
+      ? gettext("The host removed you from the party.")
+      : gettext("The host removed the other player from the party.");
+  if (state.forfeit_reason) return lost ? gettext("You left the party.") : gettext("The other player left the party.");
   if (ended === "forfeit") return lost ? gettext("Your time ran out.") : fill(gettext("%s ran out of time."), loser);
   const margin = cardsLeft(state, 1 - winner);
   if (lost) return fill(ngettext("Lost by %s card.", "Lost by %s cards.", margin), margin);

@@ -3,17 +3,20 @@
 /** @import { Picture, State } from "../types.js" */
 
 import { rankName } from "../board/faces.js";
-import { fill } from "../dom.js";
+import { fill, isolate } from "../dom.js";
 import { RANKS, rankOf } from "../engine/cards.js";
-import { fitting, sides } from "../predict.js";
+import { fitting, sides, underWay } from "../predict.js";
 
 /** @param {number} seat */
 const numbered = (seat) => fill(gettext("Player %s"), seat + 1);
 
+/** @type {(seat: number, setup: DOMStringMap) => string} */
+export const nameOf = (seat, { names = "[]" }) => JSON.parse(names)[seat] ?? "";
+
 /** @type {(state: State, seat: number, setup: DOMStringMap) => string} */
 export function playerName(state, seat, setup) {
   if (seat === state.seat && state.mode !== "local") return gettext("You");
-  if (setup.names) return JSON.parse(setup.names)[seat];
+  if (nameOf(seat, setup)) return isolate(nameOf(seat, setup));
   if (state.mode === "local" || state.seat === null) return numbered(seat);
   if (state.mode === "computer") return gettext("Computer");
   return "strangers" in setup ? gettext("Opponent") : gettext("Friend");
@@ -21,7 +24,7 @@ export function playerName(state, seat, setup) {
 
 /** @type {(state: State, seat: number, setup: DOMStringMap) => string} Somebody else, at the start of a sentence. */
 export function subject(state, seat, setup) {
-  if (state.seat === null) return playerName(state, seat, setup);
+  if (state.seat === null || nameOf(seat, setup)) return playerName(state, seat, setup);
   return "strangers" in setup ? gettext("Your opponent") : gettext("Your friend");
 }
 
@@ -49,6 +52,7 @@ export const linkFault = (link) =>
     no_key: gettext("Speed needs cookies to know your seat. Allow them for this site, then reload."),
     gone: gettext("This table has been closed, or has expired."),
     superseded: gettext("This game is now open in another tab or on another device."),
+    blocked: gettext("This network blocks live play. Try another network, or play the computer."),
     too_much: gettext("Too many connections or messages. Trying again shortly…"),
   })[link] ?? gettext("No connection. Reconnecting…");
 
@@ -58,6 +62,7 @@ export function status(picture) {
   if (link !== "open" && link !== "connecting") return linkFault(link);
   if (!state) return gettext("Connecting…");
   if (state.damaged) return gettext("This table’s saved game is damaged. A new deal will start it afresh.");
+  if (picture.stalled && underWay(state)) return gettext("Your link has stalled. Waiting for it…");
   if (notice || state.caption) return notice || (state.caption ?? "");
   if (state.seat === null) return watching(state, setup);
   if (state.phase === "countdown") return gettext("Get ready…");
@@ -79,7 +84,9 @@ function watching(state, setup) {
 }
 
 /** @type {(state: State, picture: Picture) => string} */
-function playing(state, { nudged, hurry }) {
+function playing(state, { nudged, hurry, setup }) {
+  const other = sides(state)[1];
+  if (state.players[other].stalled) return fill(gettext("%s: the link has stalled."), subject(state, other, setup));
   if (state.blocked) return gettext("Nobody can play. Flip the centre cards.");
   if (!nudged && !hurry) return "";
   const able = sides(state).filter((seat) => fitting(state, seat).length);
@@ -96,6 +103,12 @@ function absence(state, setup) {
   const seat = sides(state)[1];
   const { connected, away } = state.players[seat];
   if (connected) return "";
+  // A friend who is elsewhere on the site has not left, and is called back.
+  if (!state.hidden_start && state.phase === "waiting" && away !== "dropped")
+    return fill(
+      gettext("%s is away from the table, and is being called if still on the site."),
+      subject(state, seat, setup),
+    );
   const text = { left: gettext("%s has left the table."), dropped: gettext("%s lost the connection.") }[away ?? ""];
   return fill(text ?? gettext("%s is not here."), subject(state, seat, setup));
 }
@@ -123,6 +136,7 @@ function whyPaused(state, setup) {
     ],
     dropped: [gettext("Paused: you lost the connection."), gettext("Paused. %s lost the connection.")],
     left: [gettext("Paused: you left or reloaded the page."), gettext("Paused. %s left or reloaded the page.")],
+    stalled: [gettext("Paused: your link stalled."), gettext("Paused. %s: the link has stalled.")],
     moved: [
       gettext("Paused: you opened the game somewhere else."),
       gettext("Paused. %s opened the game somewhere else."),
@@ -135,6 +149,7 @@ function whyPaused(state, setup) {
 /** @type {(state: State, setup: DOMStringMap) => string} */
 function toGoOn(state, setup) {
   const other = sides(state)[1];
+  if (state.paused_by?.why === "stalled") return gettext("Play will go on by itself.");
   const said = state.paused_by?.seat === other && state.paused_by.why === state.players[other].away;
   if (!state.players[other].connected) return said ? gettext("Waiting for them to return.") : absence(state, setup);
   return awaited(state) || gettext("Press Ready to go on.");

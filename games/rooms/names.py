@@ -4,13 +4,18 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
+import regex
 from django.utils.translation import gettext as _
 
-LONGEST = 24
+from ..models import Player
+
+LONGEST = 24  # in the characters that people see
+_MOST_CODE_POINTS = 15 * LONGEST
 
 _JOINERS = "\u200c\u200d"  # part of the spelling in some scripts, and of some emoji
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # letters that show nothing
-_LOOK_ALIKE = str.maketrans("аеёорсухкмтнві", "aeeopcyxkmthbi", f" {_JOINERS}\ufe0f")
+_LOOK_ALIKE = str.maketrans("аеёорсухкмтнві", "aeeopcyxkmthbi")
+_UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\s]")
 
 
 def tidied(typed: str) -> str:
@@ -24,6 +29,19 @@ def tidied(typed: str) -> str:
         if any(unicodedata.category(c)[0] in "LNSP" or unicodedata.category(c) == "Cn" for c in seen)
         else ""
     )
+
+
+def is_too_long(name: str) -> bool:
+    return len(name) > _MOST_CODE_POINTS or len(regex.findall(r"\X", name)) > LONGEST
+
+
+def too_long() -> str:
+    return _("A name may have up to %(most)d characters.") % {"most": LONGEST}
+
+
+def of_browsers(browsers: Iterable[str]) -> dict[str, str]:
+    """The names that friends see. A browser that has none is left out."""
+    return dict(Player.objects.filter(browser__in=browsers).exclude(name="").values_list("browser", "name"))
 
 
 def told_apart(name: str, taken: Iterable[str]) -> str:
@@ -40,4 +58,4 @@ def offered(seed: str) -> str:
 
 
 def _look(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().translate(_LOOK_ALIKE)
+    return unicodedata.normalize("NFKC", _UNSEEN.sub("", name)).casefold().translate(_LOOK_ALIKE)

@@ -1,0 +1,38 @@
+"""Noticing that a player's link has gone silent in play, and that it has been heard again."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from .connection import ConnectionState
+
+_QUIET_SECONDS = 1.1  # before a ping. A browser answers one by itself, however busy its page is.
+_ANSWER_SECONDS = 0.9  # for the pong, beyond the link's usual round trip
+_LATE_SECONDS = 0.1
+_LOOK_SECONDS = 0.2
+
+
+async def watch_for_stalls(link: ConnectionState, report: Callable[[int], Awaitable[object]]) -> None:
+    """Until the round is no longer under way. `report` gets the milliseconds of silence, and later 0."""
+    while link.in_play and not link.gone:
+        if (wait := link.heard_at + _QUIET_SECONDS - time.monotonic()) > 0.01:
+            await asyncio.sleep(wait)
+            continue
+        heard_at = link.heard_at
+        link.measure()
+        await _listen(_ANSWER_SECONDS + min(link.round_trip, 2))
+        if link.heard_at == heard_at:
+            await report(round((time.monotonic() - heard_at) * 1000))
+            while link.heard_at == heard_at and not link.gone:
+                await _listen(_LOOK_SECONDS)
+            if not link.gone:
+                await report(0)
+
+
+async def _listen(seconds: float) -> None:
+    """Wait, and wait again if the timer was late: this process was busy then, and has yet to read its sockets."""
+    while True:
+        due = time.monotonic() + seconds
+        await asyncio.sleep(seconds)
+        if time.monotonic() < due + _LATE_SECONDS:
+            return
