@@ -8,7 +8,6 @@ from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.admin.models import DELETION, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -22,6 +21,7 @@ from .housekeeping.cleanup import counted, delete_rows
 from .limits import SIGN_INS
 from .models import ROOM_DAYS, Connection, Fact, Party, Replay, Room, SaveSlot, Worker
 from .pages.visitor import address_of
+from .parties.deleting import delete_parties
 
 
 class ThrottledSignIn(AdminAuthenticationForm):
@@ -169,7 +169,7 @@ class PartyAdmin(ByCode):
     fields = readonly_fields = (*list_display, "names")
 
     def people(self, party: Party) -> int:
-        return len(party.members.all())
+        return sum(not member.removed for member in party.members.all())
 
     def names(self, party: Party) -> str:
         return ", ".join(member.name for member in party.members.all())
@@ -178,12 +178,10 @@ class PartyAdmin(ByCode):
         return Party.objects.prefetch_related("members")
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return [f"Party {party.code}, with its people's names" for party in objs], {}, set(), []
+        return [f"Party {party.code}, with its people's names and its matches" for party in objs], {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Party) -> None:
         self.delete_queryset(request, Party.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Party]) -> None:
-        with transaction.atomic():
-            list(queryset.order_by("code").select_for_update())
-            queryset.delete()
+        delete_parties(queryset)

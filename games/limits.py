@@ -64,6 +64,8 @@ UPLOADS = Limit("uploads", 300, timedelta(hours=1))  # for a browser
 ADDRESS_UPLOADS = Limit("all uploads", 20_000, timedelta(hours=1))
 SEARCHES = Limit("searches", 600, timedelta(hours=1))
 SEAT_REQUESTS = Limit("seat requests", 5, timedelta(minutes=10), optional=False)  # for an address, in one room
+GUESSES = Limit("guesses", 10, timedelta(minutes=10))  # wrong party codes, for a browser
+ADDRESS_GUESSES = Limit("all guesses", 300, timedelta(minutes=30))
 SIGN_INS = Limit("sign-ins", 5, timedelta(minutes=15), optional=False)
 
 

@@ -13,6 +13,7 @@ SPEED_PATIENCE_MS = environment.milliseconds("SPEED_PATIENCE_MS", 30_000, 100, 3
 SPEED_RATE_LIMITS = environment.switch("SPEED_RATE_LIMITS", True)
 SPEED_TRUSTED_PROXIES = environment.trusted_proxies()
 SPEED_METRICS_TOKEN = environment.text("SPEED_METRICS_TOKEN")
+SPEED_CONTACT = environment.text("SPEED_CONTACT")
 REDIS_URL = environment.redis_url()
 DEBUG = environment.switch("SPEED_DEBUG", False)
 SECRET_KEY = environment.secret_key(SPEED_DATA_DIR)
@@ -84,7 +85,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000  # as many rooms as the admin panel's form 
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [Path(__file__).resolve().parents[1] / "games" / "locale"]  # so that the script's strings go there too
 LANGUAGES = [("en", "English"), ("ru", "Русский")]
-LANGUAGE_COOKIE_AGE = 400 * 86400
+LANGUAGE_COOKIE_AGE = 400 * 86400  # as long as the key lasts, which the privacy page says
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
 

@@ -19,6 +19,7 @@ from ..models import (
     DailyFinish,
     Fact,
     Handover,
+    Listener,
     Party,
     Player,
     Quota,
@@ -85,6 +86,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
     delete_rows(Quota.objects.filter(resets_at__lt=now))
     delete_rows(Handover.objects.filter(expires_at__lt=now))
     delete_rows(SeatRequest.objects.filter(expires_at__lt=now))
+    delete_rows(Listener.objects.exclude(worker__in=Worker.objects.values("id")))
     delete_rows(Seeker.objects.filter(seen_at__lt=now - timedelta(days=1)))
     retire(Worker.objects.filter(seen_at__lt=now - timedelta(days=1)))
     # A best outlives its replay, so none goes unread.

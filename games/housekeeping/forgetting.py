@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from ..limits import UPLOADS
+from ..limits import GUESSES, UPLOADS
 from ..models import (
     Best,
     DailyFinish,
@@ -29,7 +29,8 @@ def forget(browser: str) -> list[str]:
     _forget_replays(browser)
     for model in (Best, DailyFinish, Seeker, Player, SeatRequest):
         model.objects.filter(browser=browser).delete()
-    UPLOADS.forget(browser[:32])
+    for limit in (UPLOADS, GUESSES):
+        limit.forget(browser[:32])
     rooms = list(Seat.objects.filter(browser=browser).values_list("room", flat=True))
     with transaction.atomic():
         StoredTable.objects.lock([*rooms, *FormerSeat.objects.filter(browser=browser).values_list("room", flat=True)])

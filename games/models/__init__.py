@@ -3,11 +3,11 @@
 from ..codes import new_code
 from ..engine.table import Mode
 from .lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
-from .parties import Match, Member, Party, PartyQuerySet, Result
+from .parties import Match, Member, Party, PartyQuerySet, PastMatch, Result, match_in
 from .players import Player
 from .replays import Best, DailyFinish, Replay, ReplayQuerySet
 from .searches import Seeker
-from .site import Asset, Fact, Quota
+from .site import Asset, DailyCount, Fact, Quota
 from .tables import (
     FormerSeat,
     Handover,
@@ -20,7 +20,7 @@ from .tables import (
     StoredTable,
     StoredTableQuerySet,
 )
-from .workers import WORKER_SILENCE, Connection, ConnectionQuerySet, Worker, WorkerQuerySet
+from .workers import WORKER_SILENCE, Connection, ConnectionQuerySet, Listener, Worker, WorkerQuerySet
 
 __all__ = [
     "REPLAY_DAYS",
@@ -31,15 +31,18 @@ __all__ = [
     "Best",
     "Connection",
     "ConnectionQuerySet",
+    "DailyCount",
     "DailyFinish",
     "Fact",
     "FormerSeat",
     "Handover",
+    "Listener",
     "Match",
     "Member",
     "Mode",
     "Party",
     "PartyQuerySet",
+    "PastMatch",
     "Player",
     "Quota",
     "Replay",
@@ -56,5 +59,6 @@ __all__ = [
     "StoredTableQuerySet",
     "Worker",
     "WorkerQuerySet",
+    "match_in",
     "new_code",
 ]

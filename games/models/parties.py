@@ -10,6 +10,8 @@ from ..codes import new_code
 from . import clock
 from .lifetimes import ROOM_DAYS
 
+NAMELESS = "—"  # in place of the name of someone who was removed or forgotten
+
 
 class PartyQuerySet(models.QuerySet["Party"]):
     def expired(self, days: float = ROOM_DAYS) -> Self:
@@ -26,6 +28,13 @@ class Party(models.Model):
     draw = models.CharField(max_length=32, default=new_code, editable=False)  # seeds the order of the first stage
     host_seen_at = models.DateTimeField(default=clock.now, editable=False)
     last_active = models.DateTimeField("last activity", default=clock.now, editable=False)
+
+    # Only while newcomers may join. Null, since many parties have none and the column is unique.
+    join_code = models.CharField(max_length=8, null=True, unique=True, editable=False)  # noqa: DJ001
+    locked = models.BooleanField(db_default=False, editable=False)
+    offered_only = models.BooleanField(db_default=False, editable=False)  # Nobody may type a name of their own.
+    waiting = models.BooleanField(db_default=False, editable=False)  # A stage is due, and fewer than two were here.
+    resumes_at = models.DateTimeField(null=True, editable=False)  # when enough are back, and the rest have had a moment
 
     objects = PartyQuerySet.as_manager()
 
@@ -46,12 +55,21 @@ class Member(models.Model):
     late = models.BooleanField(default=False, help_text="Came after the start, and plays outside the title.")
     removed = models.BooleanField(default=False)
     keeps_place = models.BooleanField(db_default=False, help_text="Was removed only after the party had ended.")
+    left = models.BooleanField(db_default=False, help_text="Is `removed` by their own choice, and may join again.")
+    seen_at = models.DateTimeField(null=True, help_text="When they joined, or last closed a socket on the party.")
+    claimed_by = models.CharField(
+        max_length=64, blank=True, db_default="", help_text="A browser that asks for the place."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["party", "browser"], name="one_member_per_browser")]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def shown_name(self) -> str:
+        return NAMELESS if self.removed and not self.left else self.name
 
 
 class Match(models.Model):
@@ -79,6 +97,28 @@ class Result(models.Model):
     margin = models.PositiveSmallIntegerField(default=0)
     replay = models.CharField(max_length=32, blank=True)
     at = models.DateTimeField(default=clock.now)
+    played = models.BooleanField(db_default=True, help_text="A card was laid, and the table itself named the winner.")
 
     def __str__(self) -> str:
         return f"the result of {self.match}"
+
+
+class PastMatch(models.Model):
+    """A match from before Play again, so that its room and its replay still belong to the party."""
+
+    party = models.ForeignKey(Party, models.CASCADE, related_name="past_matches", db_constraint=False)
+    first = models.ForeignKey(Member, models.SET_NULL, related_name="+", null=True, db_constraint=False)
+    second = models.ForeignKey(Member, models.SET_NULL, related_name="+", null=True, db_constraint=False)
+    room = models.CharField(max_length=32, db_index=True)
+
+    def __str__(self) -> str:
+        return "a past match"
+
+
+def match_in(room: str) -> Match | PastMatch | None:
+    """The party's match that is, or was, played in a room."""
+    found = (
+        model.objects.filter(room=room).select_related("party", "first", "second").first()
+        for model in (Match, PastMatch)
+    )
+    return next(filter(None, found), None) if room else None

@@ -1,6 +1,12 @@
 """What the site keeps about itself."""
 
+from collections.abc import Mapping
+from datetime import date
+
 from django.db import models
+from django.db.models import F
+
+from . import clock
 
 
 class Quota(models.Model):
@@ -32,3 +38,29 @@ class Asset(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class DailyCountQuerySet(models.QuerySet["DailyCount"]):
+    def add(self, counts: Mapping[str, int], day: date | None = None) -> None:
+        day = day or clock.now().date()
+        for name, count in sorted(counts.items()):
+            row = self.filter(day=day, name=name)
+            if count and not row.update(count=F("count") + count):
+                self.bulk_create([DailyCount(day=day, name=name)], ignore_conflicts=True)
+                row.update(count=F("count") + count)
+
+
+class DailyCount(models.Model):
+    """How often something happened on a day, in UTC. It names nobody, and outlives the cleanup."""
+
+    day = models.DateField()
+    name = models.CharField(max_length=32)
+    count = models.PositiveIntegerField(default=0)
+
+    objects = DailyCountQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["day", "name"], name="one_count_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.name} on {self.day}"

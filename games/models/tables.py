@@ -14,7 +14,7 @@ from ..engine.table import Mode
 from ..engine.terms import PLAIN, Terms, between_strangers, in_a_party
 from . import clock
 from .lifetimes import ROOM_DAYS, SAVE_DAYS
-from .parties import Match
+from .parties import match_in
 from .workers import Connection
 
 
@@ -69,10 +69,8 @@ class Room(StoredTable):
         """What its table is dealt on, at first and again after damage."""
         if not self.strangers:
             return PLAIN
-        match = Match.objects.filter(room=self.code).values_list("party__strict", flat=True)
-        strict = None if self._state.adding else match.first()
-        patience = settings.SPEED_PATIENCE_MS
-        return between_strangers(patience) if strict is None else in_a_party(patience, strict)
+        match, patience = None if self._state.adding else match_in(self.code), settings.SPEED_PATIENCE_MS
+        return in_a_party(patience, match.party.strict) if match else between_strangers(patience)
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):
@@ -123,7 +121,7 @@ class FormerSeat(models.Model):
 class SeatRequest(models.Model):
     """A watcher asks for the seat of a player who is away, and the player who is there decides."""
 
-    seat = models.ForeignKey(Seat, models.CASCADE, related_name="requests")
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="requests", db_constraint=False)
     browser = models.CharField(max_length=64, db_index=True)
     expires_at = models.DateTimeField()
     declined = models.BooleanField(default=False)

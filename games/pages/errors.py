@@ -39,7 +39,7 @@ def unavailable(request: HttpRequest) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     # A link in a message picks up the punctuation that follows it.
     meant = re.sub(r"[\W_]*$", "/", request.path[:100].lower(), count=1)
-    if meant != request.path and meant in map(reverse, (*INDEXED, "stranger", "rounds")):
+    if meant != request.path and meant in map(reverse, (*INDEXED, "stranger", "rounds", "join")):
         return redirect(meant)
     return explain(request, 404, _("There is no such page"), _("Check the link, or start a game."))
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.http import require_safe
 
-from ..models import REPLAY_DAYS, ROOM_DAYS
+from ..models import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
 from .links import absolute
 
 # These are the names of routes.
-TRANSLATED = {"home": "home_ru", "rules": "rules_ru"}
+TRANSLATED = {"home": "home_ru", "rules": "rules_ru", "privacy": "privacy_ru"}
 LISTED = (*TRANSLATED, *TRANSLATED.values(), "local", "daily")
 INDEXED = (*LISTED, "computer")
 
@@ -40,6 +41,13 @@ def in_russian(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpReq
 def rules(request: HttpRequest) -> HttpResponse:
     context = {"room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS, "home": request.path.removesuffix("rules/")}
     return render(request, "games/rules.html", context | addresses(route_of(request)))
+
+
+@require_safe
+def privacy(request: HttpRequest) -> HttpResponse:
+    days = {"room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS, "save_days": SAVE_DAYS}
+    context = {"contact": settings.SPEED_CONTACT, "home": request.path.removesuffix("privacy/"), **days}
+    return render(request, "games/privacy.html", context | addresses(route_of(request)))
 
 
 @require_safe

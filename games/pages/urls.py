@@ -6,6 +6,8 @@ from . import install, public
 urlpatterns = [
     path("rules/", public.rules, name="rules"),
     path("ru/rules/", public.in_russian(public.rules), name="rules_ru"),
+    path("privacy/", public.privacy, name="privacy"),
+    path("ru/privacy/", public.in_russian(public.privacy), name="privacy_ru"),
     path("language/", set_language, name="set_language"),
     path("words/<slug:language>.<slug:version>.js", install.words, name="words"),
     re_path(r"^static/(?P<name>(?:css|js|worker|django_htmx)/[a-z0-9_./-]{1,150})$", install.other_release),

@@ -1,4 +1,4 @@
-"""A party's page, as parts that are rendered once for all who see the same, and sent only when they change."""
+"""A party's pages, as parts that are rendered once for all who see the same."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -9,10 +9,12 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.html import format_html_join
 
-from ..models import Match, Replay
+from ..models import Match, Member, Replay
+from ..models.parties import NAMELESS
+from ..rooms import names
 from . import pairing
 from .members import FEWEST, MOST
-from .stages import State
+from .state import State
 
 
 class Board:
@@ -23,75 +25,117 @@ class Board:
     def match_of(self, browser: str) -> str:
         """The path of the match that this browser should be playing now."""
         me = self.state.member_of(browser)
-        mine = (
-            each for each in self.state.running if me and not me.removed and me.id in (each.first_id, each.second_id)
+        running = self.state.running if me and not (me.removed or self.state.party.finished) else ()
+        return next(
+            (reverse("room", args=[each.room]) for each in running if me and me.id in (each.first_id, each.second_id)),
+            "",
         )
-        return next((reverse("room", args=[match.room]) for match in mine), "")
 
-    def parts(self, browser: str, language: str) -> dict[str, str]:
+    def parts(self, browser: str, language: str, view: str = "page", here: str = "") -> dict[str, str]:
+        """`view` is the party's `page`, its big `screen`, or a notice on another page, which may `follow` or `call`."""
         party, me = self.state.party, self.state.member_of(browser)
         host, starter = browser == party.host, self.state.may_start(browser)
         stages = sorted({match.stage for match in self.state.matches}, reverse=True)
 
         def part(name: str, context: Callable[[], dict[str, Any]], *key: object) -> str:
             if (key := (name, language, *key)) not in self._rendered:
-                shared = {"party": party, "fewest": FEWEST, "most": MOST}
-                self._rendered[key] = render_to_string(f"games/party/{name}.html", shared | context())
+                shared = {"party": party, "state": self.state, "fewest": FEWEST, "most": MOST}
+                with translation.override(language):
+                    self._rendered[key] = render_to_string(f"games/party/{name}.html", shared | context())
             return self._rendered[key]
 
-        with translation.override(language):
-            return {
-                "head": part("head", lambda: {"champion": self._places[0] if party.finished else None}),
-                "you": part("you", lambda: self._you(browser), me and me.id),
+        if view == "screen":
+            return {"screen": part("screen_part", lambda: {"stages": self._stages(stages[:1]), **self._people(False)})}
+        if view != "page":
+            match = self.match_of(browser)
+            call = {
+                "match": match if match != here else "",
+                "follow": view == "follow",
+                "member": me and not me.removed,
+            }
+            return {"call": part("call", lambda: call, *call.values())}
+        return (
+            {
+                "head": part("head", lambda: {"champion": self._champion}),
+                "you": part("you", lambda: self._you(browser), browser),
                 "controls": part(
-                    "controls", lambda: {"host": host, "starter": starter, "count": self._count}, host, starter
+                    "controls", lambda: {"host": host, "starter": starter, "claims": self._claims}, host, starter
                 ),
                 "stage": part(
                     "stages", lambda: {"stages": self._stages(stages[:1]), "open": not party.finished}, "now"
                 ),
-                "people": part("people", lambda: {"places": self._places, "host": host, "count": self._count}, host),
+                "people": part("people", lambda: self._people(host), host),
                 "earlier": part("stages", lambda: {"stages": self._stages(stages[1:])}, "earlier"),
             }
-
-    def call(self, browser: str, language: str) -> dict[str, str]:
-        """The notice that takes a member from any other page to their match."""
-        with translation.override(language):
-            return {"call": render_to_string("games/party/call.html", {"match": self.match_of(browser)})}
+            | ({"tools": part("tools", dict)} if host else {})
+            | {"code": part("code", dict)}
+        )
 
     def cards_left(self, left: dict[str, list[int]]) -> str:
-        counts = ((room, seat, count) for room, pair in left.items() for seat, count in enumerate(pair))
-        return format_html_join("", '<b id="left-{}-{}">{}</b>', counts)
+        counts = ((room, seat, 20 - count, count) for room, pair in left.items() for seat, count in enumerate(pair))
+        return format_html_join(
+            "", '<b id="left-{}-{}"><progress max="20" value="{}" aria-hidden="true"></progress>{}</b>', counts
+        )
 
     @cached_property
-    def _count(self) -> int:
-        return sum(not member.removed for member in self.state.members.values())
+    def _champion(self) -> Member | None:
+        best = pairing.champion(self.state.standings) if self.state.party.finished else None
+        return self.state.members[best.member] if best else None
+
+    @cached_property
+    def _claims(self) -> list[Member]:
+        return [member for member in self.state.members.values() if member.claimed_by and not member.removed]
 
     @cached_property
     def _places(self) -> list[dict[str, Any]]:
-        state, standings = self.state, self.state.standings
-        order = pairing.ranked(standings) if state.party.stage else sorted(standings, key=lambda each: each.member)
+        state, standings = self.state, [each for each in self.state.standings if not each.removed]
+        if not state.party.stage:
+            order = sorted(standings, key=lambda each: each.member)
+        else:
+            order = (pairing.final_order if state.party.finished else pairing.ranked)(standings)
         replays: dict[int | None, list[tuple[int, str]]] = {}
         for match in state.matches if state.party.finished else ():
             if (result := state.results.get(match.id)) and result.replay:
                 for seat, member in enumerate((match.first_id, match.second_id)):
                     replays.setdefault(member, []).append((match.stage, Replay(result.replay).url_from(seat)))
         return [
-            {"member": state.members[each.member], "standing": each, "replays": replays.get(each.member)}
+            {
+                "member": state.members[each.member],
+                "standing": each,
+                "replays": replays.get(each.member),
+                "here": each.member in state.here,
+            }
             for each in order
         ]
 
+    def _people(self, host: bool) -> dict[str, Any]:
+        removed = [
+            each for each in self.state.members.values() if each.removed and not each.left and each.name != NAMELESS
+        ]
+        undoable = [each for each in removed if each.keeps_place or not self.state.party.finished]
+        return {"places": self._places, "host": host, "removed": undoable * host, "champion": self._champion}
+
     def _you(self, browser: str) -> dict[str, Any]:
-        me, party = self.state.member_of(browser), self.state.party
+        state, me = self.state, self.state.member_of(browser)
+        away = [
+            each for each in state.members.values() if not each.removed and each.id not in state.here and each != me
+        ]
+        # Someone who joined again before asking has their own name with a number after it.
+        claimable = [each for each in away if me is None or names.is_numbered(me.name, each.name)]
+        context = {
+            "claimable": claimable,
+            "claimed": next((each for each in self._claims if each.claimed_by == browser), None),
+        }
         if me is None:
-            return {"full": self._count >= MOST}
+            return context
         now = (
             each
-            for each in self.state.matches
-            if each.stage == party.stage and me.id in (each.first_id, each.second_id)
+            for each in state.matches
+            if each.stage == state.party.stage and me.id in (each.first_id, each.second_id)
         )
         match = next(now, None)
-        result = match and self.state.results.get(match.id)
-        return {
+        result = match and state.results.get(match.id)
+        return context | {
             "me": me,
             "place": next((n for n, each in enumerate(self._places, 1) if each["member"] == me), None),
             "go": self.match_of(browser),
@@ -101,8 +145,17 @@ class Board:
         }
 
     def _stages(self, stages: list[int]) -> list[tuple[int, list[dict[str, Any]]]]:
+        """The matches of the unbeaten were made first, and so come first."""
         return [(stage, [self._shown(each) for each in self.state.matches if each.stage == stage]) for stage in stages]
 
     def _shown(self, match: Match) -> dict[str, Any]:
         members = [self.state.members[each] for each in (match.first_id, match.second_id) if each]
-        return {"room": match.room, "members": members, "result": self.state.results.get(match.id)}
+        result = self.state.results.get(match.id)
+        live = match.room and not (result or self.state.party.finished)
+        return {
+            "room": match.room,
+            "members": members,
+            "result": result,
+            "live": live,
+            "loser": result and members[1 - result.winner],
+        }

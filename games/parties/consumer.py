@@ -5,17 +5,20 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
+from datetime import datetime
 from typing import ClassVar
 from weakref import WeakValueDictionary
+
+from django.db.models import Count
 
 from ..codes import digest
 from ..consumers import messages
 from ..consumers.messages import Close
 from ..consumers.waiting import WaitingConsumer
-from ..models import Party
+from ..models import Listener, Party, clock
 from ..ordering.base import Gone, Unavailable
 from ..ordering.database import in_database
-from . import stages
+from . import members, state
 from .board import Board
 from .referee import advance, party_group
 
@@ -37,7 +40,7 @@ class OpenParty:
         async with self.turn:
             if self.read_at < asked_at:
                 began = time.monotonic()
-                self.board, self.read_at = Board(await in_database(stages.read, self.code)), began
+                self.board, self.read_at = Board(await in_database(state.read, self.code)), began
 
 
 _open: WeakValueDictionary[str, OpenParty] = WeakValueDictionary()
@@ -45,17 +48,29 @@ _open: WeakValueDictionary[str, OpenParty] = WeakValueDictionary()
 
 class PartyConsumer(WaitingConsumer):
     waiting: ClassVar[set["PartyConsumer"]] = set()
+    _departed: ClassVar[set[str]] = set()
     shown: Board | None = None
     cards = ""  # the message that last gave the cards left
 
     async def enter(self, code: str) -> None:
         self.party, self.parts = _open.setdefault(code, OpenParty(code)), dict[str, str]()
         self._showing = asyncio.Lock()
-        self.html = self.query.get("html", "") if self.language else ""  # "page" or "call", for htmx in place of JSON
+        self.html = self.query.get("html", "") if self.language else ""  # The view, for htmx in place of JSON.
         await self.join_group(party_group(code))
+        await self.in_turn(members.arrive, code, self.browser, self.process.id, self.connection)
         await self.party.read()
         self.waiting.add(self)
         await self.show()
+
+    async def leave_group(self) -> None:
+        self._departed.add(self.connection)
+        await super().leave_group()
+
+    @classmethod
+    async def record_departures(cls) -> None:
+        if departed := set(cls._departed):
+            await in_database(members.depart, departed)
+            cls._departed -= departed
 
     @classmethod
     async def refresh(cls, sockets: list["PartyConsumer"]) -> None:
@@ -70,19 +85,17 @@ class PartyConsumer(WaitingConsumer):
 
     @classmethod
     async def refresh_all(cls) -> None:
-        """Read again each party that has changed without a notice. One query finds them."""
+        """Read again each party that has changed without a notice, as it does when someone comes or goes."""
         if parties := cls._by_party():
-            rows = Party.objects.filter(code__in=[party.code for party in parties]).values_list("code", "last_active")
-            changed_at = await in_database(lambda: dict(rows))
-            stale = [
-                sockets
-                for party, sockets in parties.items()
-                if any(
-                    not each.shown or each.shown.state.party.last_active != changed_at.get(party.code)
-                    for each in sockets
-                )
-            ]
+            marks, now = await in_database(_marks, [party.code for party in parties]), clock.now()
+            stale = (
+                each for party, each in parties.items() if any(one.is_stale(marks.get(party.code), now) for one in each)
+            )
             await _each_apart([cls.refresh(sockets) for sockets in stale])
+
+    def is_stale(self, mark: tuple[datetime, int] | None, now: datetime) -> bool:
+        shown = self.shown and self.shown.state
+        return not shown or mark != (shown.party.last_active, len(shown.listeners)) or (shown.changes_at or now) < now
 
     @classmethod
     async def advance_all(cls) -> None:
@@ -94,8 +107,8 @@ class PartyConsumer(WaitingConsumer):
                 await self._show(self.party.board)
 
     async def _show(self, board: Board) -> None:
-        render = board.call if self.html == "call" else board.parts
-        parts = await asyncio.to_thread(render, self.browser, self.language) if self.language else {}
+        shown = self.browser, self.language, self.html or "page", self.query.get("here", "")
+        parts = await asyncio.to_thread(board.parts, *shown) if self.language else {}
         changed = {name: html for name, html in parts.items() if self.parts.get(name) != html}
         if not self.html:
             await self.tell(
@@ -109,13 +122,20 @@ class PartyConsumer(WaitingConsumer):
     @classmethod
     async def _advance(cls, party: OpenParty, sockets: list["PartyConsumer"]) -> None:
         before = party.board.state
-        if time.monotonic() - party.visited_at > _VISIT_SECONDS:
+        # A notice on another page does not keep a party from expiring.
+        looking = [each for each in sockets if each.html not in ("call", "follow")]
+        if looking and time.monotonic() - party.visited_at > _VISIT_SECONDS:
             party.visited_at = time.monotonic()
-            await in_database(stages.note_visit, party.code, any(each.browser == before.party.host for each in sockets))
-        state, left = await advance(before)
-        if state is not before:
+            await in_database(
+                members.note_visit, party.code, any(each.browser == before.party.host for each in sockets)
+            )
+        after, left = await advance(before)
+        if after is not before:
             await cls.refresh(sockets)
-        forms = {"": messages.encoded({"type": "cards", "left": left}), "page": party.board.cards_left(left)}
+        forms = {
+            "": messages.encoded({"type": "cards", "left": left}),
+        }
+        forms["page"] = forms["screen"] = party.board.cards_left(left)
         for socket in sockets:
             if socket.parts and (cards := forms.get(socket.html)) and socket.cards != cards:
                 socket.cards = cards
@@ -129,6 +149,15 @@ class PartyConsumer(WaitingConsumer):
         return parties
 
 
+def _marks(codes: list[str]) -> dict[str, tuple[datetime, int]]:
+    """What tells whether each party has changed: its last activity, and how many sockets it has."""
+    counts = dict(Listener.objects.live().filter(party__in=codes).values_list("party").annotate(Count("id")))
+    return {
+        code: (at, counts.get(code, 0))
+        for code, at in Party.objects.filter(code__in=codes).values_list("code", "last_active")
+    }
+
+
 def _as_swaps(parts: dict[str, str]) -> str:
     return "".join(
         html if name == "call" else f'<div id="party-{name}" hx-swap-oob="innerHTML">{html}</div>'
@@ -139,7 +168,11 @@ def _as_swaps(parts: dict[str, str]) -> str:
 def _as_json(parts: dict[str, str]) -> str:
     """A page of the last release has no form for the parts' buttons to post, so one goes with its head."""
     form = {"head": '<form id="post" method="post"><input type="hidden" name="csrfmiddlewaretoken"></form>'}
-    named = {name: [digest(html)[:8], form.get(name, "") + html] for name, html in parts.items()}
+    named = {
+        name: [digest(html)[:8], form.get(name, "") + html]
+        for name, html in parts.items()
+        if name not in ("tools", "code")
+    }
     return messages.encoded({"type": "parts", "parts": named})
 
 

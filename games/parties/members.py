@@ -1,22 +1,28 @@
 """Who is in a party. Every change to a party is made under the lock of its row."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.utils import translation
 
 from ..codes import new_code
-from ..models import Member, Party, clock
+from ..models import FormerSeat, Listener, Member, Party, Seat, StoredTable, clock
+from ..models.parties import NAMELESS
 from ..ordering.base import Gone
 from ..rooms import names
+from . import join_codes
 
 FEWEST, MOST = 3, 64
 MOST_ROWS = 4 * MOST  # with those who were removed
-FORGOTTEN = "—"
 
 
 class Full(Exception):
+    pass
+
+
+class Locked(Exception):
     pass
 
 
@@ -29,41 +35,133 @@ def locked(code: str) -> Iterator[Party]:
             raise Gone
         yield party
         party.last_active = clock.now()
-        party.save()
+        join_codes.save_with_code(party)
 
 
 def join(code: str, browser: str, name: str) -> None:
-    """Someone who is in it already, or was removed, stays as they are."""
+    """Someone who is in it already, or was removed, stays as they are. Someone who left comes back."""
     with locked(code) as party:
         members = list(party.members.all())
-        if any(member.browser == browser for member in members):
+        me = next((member for member in members if member.browser == browser), None)
+        if me and not me.left:
             return
-        if sum(not member.removed for member in members) >= MOST or len(members) >= MOST_ROWS:
+        if party.locked:
+            raise Locked
+        if sum(not member.removed for member in members) >= MOST or (not me and len(members) >= MOST_ROWS):
             raise Full
-        name = names.told_apart(name, (member.name for member in members))
-        party.members.create(browser=browser, name=name, late=party.stage > 0)
+        if me:
+            party.members.filter(id=me.id).update(removed=False, left=False, seen_at=clock.now())
+        else:
+            name = names.told_apart(
+                names.offered(browser) if party.offered_only else name, (each.name for each in members)
+            )
+            party.members.create(browser=browser, name=name, late=party.stage > 0, seen_at=clock.now())
 
 
-def remove(code: str, member: int) -> None:
+def remove(code: str, member: int, left: bool = False) -> None:
     with locked(code) as party:
-        party.members.filter(id=member, removed=False).update(removed=True, keeps_place=party.finished)
+        party.members.filter(id=member, removed=False).update(removed=True, left=left, keeps_place=party.finished)
+        if not left:
+            party.members.filter(id=member).update(left=False, claimed_by="")
+
+
+def restore(code: str, member: int) -> None:
+    """Undo a removal. A finished party's places stay as they were."""
+    with locked(code) as party:
+        if party.members.filter(removed=False).count() >= MOST:
+            raise Full
+        removed = party.members.filter(id=member, left=False).exclude(name=NAMELESS)
+        (removed.filter(keeps_place=True) if party.finished else removed).update(removed=False)
+
+
+def rename(code: str, member: int) -> None:
+    """Replace a name with an offered one."""
+    with locked(code) as party:
+        _give_offered_names(party, party.members.filter(id=member), salt=new_code())
+
+
+def change(code: str, setting: str, on: bool) -> None:
+    """`setting` is `strict`, `locked` or `offered_only`. Strict play changes only while no stage is under way."""
+    with locked(code) as party:
+        if setting != "strict" or party.finished or not party.stage:
+            setattr(party, setting, on)
+        if setting == "offered_only" and on:
+            _give_offered_names(party, party.members.all())
+
+
+def claim(code: str, member: int, browser: str) -> None:
+    """Ask for a member's place. A browser asks for one at a time, and a place has one request at a time."""
+    with locked(code) as party:
+        if not party.members.filter(browser=browser, removed=True, left=False).exists():
+            party.members.filter(claimed_by=browser).update(claimed_by="")
+            party.members.filter(id=member, removed=False, claimed_by="").exclude(browser=browser).update(
+                claimed_by=browser
+            )
+
+
+def answer_claim(code: str, member: int, granted: bool) -> list[str]:
+    """The place goes to the browser that asked, with its seats. Returns the rooms whose seats have changed."""
+    with locked(code) as party:
+        place = party.members.filter(id=member).exclude(claimed_by="").first()
+        party.members.filter(id=member).update(claimed_by="")
+        if place is None or not granted:
+            return []
+        for second_self in party.members.filter(browser=place.claimed_by):
+            _erase(party, second_self)
+        rooms = StoredTable.objects.lock(party.matches.values_list("room", flat=True))
+        Seat.objects.filter(room__in=rooms, browser=place.claimed_by).delete()
+        seats = list(Seat.objects.filter(room__in=rooms, browser=place.browser))
+        for seat in seats:
+            seat.note_loss(moved=True)
+        FormerSeat.objects.filter(room__in=rooms, browser=place.claimed_by).delete()
+        Seat.objects.filter(id__in=[seat.id for seat in seats]).update(browser=place.claimed_by)
+        party.members.filter(id=member).update(browser=place.claimed_by, seen_at=clock.now())
+        return [seat.room_id for seat in seats]
 
 
 def forget(browser: str) -> None:
-    """Someone who has been in a match leaves a nameless row, which that match's result needs."""
     for member in Member.objects.filter(browser=browser):
         with suppress(Gone), locked(member.party_id) as party:
-            row = party.members.filter(id=member.id)
-            row.filter(removed=False).update(removed=True, keeps_place=party.finished)
-            row.update(name=FORGOTTEN, browser=new_code())
-            if not party.matches.filter(Q(first=member) | Q(second=member)).exists():
-                row.delete()
+            _erase(party, member)
     for code in Party.objects.filter(host=browser).values_list("code", flat=True):
         with suppress(Gone), locked(code) as party:
             party.host = ""
+    Member.objects.filter(claimed_by=browser).update(claimed_by="")
+    Listener.objects.filter(browser=browser).delete()
 
 
-def set_strict(code: str, strict: bool) -> None:
-    with locked(code) as party:
-        if party.finished or not party.stage:
-            party.strict = strict
+def arrive(code: str, browser: str, worker: str, connection: str) -> None:
+    Listener.objects.create(id=connection, worker=worker, party=code, browser=browser)
+
+
+@transaction.atomic
+def depart(connections: Collection[str]) -> None:
+    """A member, or the host, counts as here for a little longer."""
+    leaving = Listener.objects.filter(id__in=connections)
+    for code, browser in sorted(set(leaving.values_list("party", "browser"))):
+        Party.objects.filter(code=code, host=browser).update(host_seen_at=clock.now())
+        Member.objects.filter(party=code, browser=browser).update(seen_at=clock.now())
+    leaving.delete()
+
+
+def note_visit(code: str, host: bool) -> None:
+    now = clock.now()
+    Party.objects.filter(code=code).update(last_active=now, **({"host_seen_at": now} if host else {}))
+
+
+def _erase(party: Party, member: Member) -> None:
+    """Someone who has been in a match leaves a nameless row, which that match's result needs."""
+    row = party.members.filter(id=member.id)
+    row.filter(removed=False).update(removed=True, left=True, keeps_place=party.finished)
+    row.update(name=NAMELESS, browser=new_code(), claimed_by="")
+    if not party.matches.filter(Q(first=member) | Q(second=member)).exists():
+        row.delete()
+
+
+def _give_offered_names(party: Party, members: QuerySet[Member], salt: str = "") -> None:
+    taken = dict(party.members.values_list("id", "name"))
+    with translation.override(party.language or None):
+        for member in members.exclude(name=NAMELESS):
+            offered = names.offered(member.browser + salt)
+            taken[member.id] = names.told_apart(offered, (name for id_, name in taken.items() if id_ != member.id))
+            party.members.filter(id=member.id).update(name=taken[member.id])

@@ -11,39 +11,54 @@ class Standing:
     member: int
     late: bool = False
     removed: bool = False
-    out: bool = False  # removed, and has forfeited a match since
+    missed: int = 0  # stages for which they were away
     wins: int = 0
+    played_wins: int = 0  # those in which a card was laid
     losses: int = 0
-    sat_out: bool = False
+    sat_out: int = 0
     lasted: int = 0  # stages before the first loss
     margin: int = 0
     met: set[int] = field(default_factory=set)
 
     @property
     def unbeaten(self) -> bool:
-        return not (self.losses or self.late)
+        return not (self.losses or self.late or self.missed or self.removed)
 
 
 Pair: TypeAlias = tuple[Standing, Standing]
 
 
 def ranked(standings: Sequence[Standing]) -> list[Standing]:
-    """The best first; those who are level keep their order. The first is the champion, once it is over."""
-    order = sorted(
+    """The best first. Those who are level keep their order."""
+    return sorted(
         standings,
         key=lambda each: (each.removed, not each.unbeaten, -each.wins - each.sat_out / 2, -each.lasted, -each.margin),
     )
-    champion = next((each for each in order if not (each.late or each.removed)), None)
-    return sorted(order, key=lambda each: each is not champion)
 
 
-def is_over(standings: Sequence[Standing]) -> bool:
-    return sum(each.unbeaten and not each.out for each in standings) < 2
+def champion(standings: Sequence[Standing]) -> Standing | None:
+    """The best placed of those who were there from the start and have won a match that was played."""
+    return next((each for each in ranked(standings) if each.played_wins and not (each.late or each.removed)), None)
+
+
+def final_order(standings: Sequence[Standing]) -> list[Standing]:
+    first = champion(standings)
+    return sorted(ranked(standings), key=lambda each: each is not first)
+
+
+def is_over(standings: Sequence[Standing], stages: int) -> bool:
+    """A leader whom nobody has played against gets a few more stages in which to earn the title."""
+    unbeaten = [each for each in standings if each.unbeaten]
+    if len(unbeaten) > 1:
+        return False
+    earned = unbeaten[0].played_wins if unbeaten else champion(standings)
+    eligible = sum(not (each.late or each.removed) for each in standings)
+    return bool(earned) or eligible < 2 or stages > len(standings).bit_length()
 
 
 def next_stage(standings: Sequence[Standing]) -> tuple[list[Pair], Standing | None]:
-    """The pairs, and who sits out. It has as few repeats as can be."""
-    people = sorted((each for each in ranked(standings) if not each.out), key=lambda each: not each.unbeaten)
+    """The pairs, and who sits out, among those who are here. It has as few repeats as can be."""
+    people = ranked([each for each in standings if not each.removed])
     for repeats in count():
         for resting in _who_may_rest(people):
             for pairs, rest, used in _among_the_unbeaten([each for each in people if each is not resting]):
@@ -53,10 +68,11 @@ def next_stage(standings: Sequence[Standing]) -> tuple[list[Pair], Standing | No
 
 
 def _who_may_rest(people: list[Standing]) -> Sequence[Standing | None]:
-    """The lowest first. One who is unbeaten rests only when nobody else can."""
+    """Those who have rested least, the lowest first. One who is unbeaten rests only when nobody else can."""
     if len(people) % 2 == 0:
         return [None]
-    fresh = [each for each in people[::-1] if not (each.sat_out or each.removed)] or people[::-1]
+    least = min(each.sat_out for each in people)
+    fresh = [each for each in people[::-1] if each.sat_out == least]
     return [each for each in fresh if not each.unbeaten] or fresh[:1]
 
 

@@ -1,83 +1,22 @@
 """A party's way from stage to stage. Any process may take any step, and a second time it does nothing."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from django.conf import settings
 
 from ..codes import digest, new_code
 from ..deals import fresh_table
-from ..engine.position import BOTH, OTHER
+from ..engine import record
+from ..engine.position import OTHER
 from ..engine.table import Mode, Phase, Table
 from ..engine.terms import in_a_party
-from ..models import Match, Member, Party, Result, clock
-from ..ordering.base import Gone
+from ..models import Match, PastMatch, Result, Room, clock
+from ..models.parties import NAMELESS
 from ..ordering.replays import replay_id
 from ..rooms.opening import open_room
 from . import pairing
-from .members import FEWEST, FORGOTTEN, locked
-from .pairing import Standing
-
-_HOST_GONE = timedelta(minutes=3)
-
-
-class State(NamedTuple):
-    party: Party
-    members: dict[int, Member]
-    matches: list[Match]
-    results: dict[int, Result]  # by match
-
-    @property
-    def running(self) -> list[Match]:
-        return [match for match in self.matches if match.room and match.id not in self.results]
-
-    @property
-    def next_step_at(self) -> datetime | None:
-        """Once a stage is over, after a breath in which to see how it ended."""
-        if self.running or self.party.finished or not self.party.stage:
-            return None
-        last = max((result.at for result in self.results.values()), default=self.party.last_active)
-        over = pairing.is_over(self.standings) or last > clock.now()
-        return clock.now() if over else last + timedelta(milliseconds=settings.SPEED_PATIENCE_MS / 7)
-
-    @property
-    def standings(self) -> list[Standing]:
-        played = {each for match in self.matches for each in (match.first_id, match.second_id)}
-        # Nothing that happens after the end changes a place.
-        present = [
-            each for each in self.members.values() if each.id in played or not (each.removed or self.party.finished)
-        ]
-        drawn = sorted(present, key=lambda member: digest(f"{self.party.draw} {member.id}"))
-        standings = {
-            member.id: Standing(member.id, member.late, member.removed and not member.keeps_place) for member in drawn
-        }
-        for match in self.matches:
-            if match.second_id is None:
-                resting = standings[match.first_id]
-                resting.sat_out, resting.lasted = True, resting.lasted + resting.unbeaten
-            elif result := self.results.get(match.id):
-                pair = standings[match.first_id], standings[match.second_id]
-                _count(pair[result.winner], pair[1 - result.winner], result)
-        return list(standings.values())
-
-    def member_of(self, browser: str) -> Member | None:
-        return next((member for member in self.members.values() if member.browser == browser), None)
-
-    def may_start(self, browser: str) -> bool:
-        """The host may; and so may any member, once the host has gone."""
-        member, deserted = self.member_of(browser), self.party.host_seen_at < clock.now() - _HOST_GONE
-        return browser == self.party.host or bool(member and not member.removed and deserted)
-
-
-def read(code: str) -> State:
-    """Raises Gone. Later rows are read first, so that whatever they name is there."""
-    party = Party.objects.filter(code=code).first()
-    if party is None:
-        raise Gone
-    results = {result.match_id: result for result in Result.objects.filter(match__party=party)}
-    matches = list(party.matches.order_by("id"))
-    return State(party, {member.id: member for member in party.members.order_by("id")}, matches, results)
+from .members import FEWEST, locked
+from .state import State, breath, read
 
 
 def start(code: str) -> None:
@@ -85,11 +24,22 @@ def start(code: str) -> None:
     with locked(code) as party:
         if (party.stage and not party.finished) or party.members.filter(removed=False).count() < FEWEST:
             return
+        party.past_matches.exclude(room__in=Room.objects.values("code")).delete()
+        played = party.matches.exclude(room="")
+        PastMatch.objects.bulk_create(
+            PastMatch(party=party, first_id=each.first_id, second_id=each.second_id, room=each.room) for each in played
+        )
         party.matches.all().delete()
-        party.members.filter(name=FORGOTTEN, removed=True).delete()
+        party.members.filter(name=NAMELESS, removed=True).delete()
         party.members.update(late=False, keeps_place=False)
         party.stage, party.finished, party.draw = 0, False, new_code()
-        _open_stage(read(code)._replace(party=party))
+        _open_stage(read(code, party))
+
+
+def end(code: str) -> None:
+    """End it with the standings as they are. A match that is under way no longer counts."""
+    with locked(code) as party:
+        party.finished, party.waiting = party.stage > 0, False
 
 
 def result_of(state: State, match: Match, table: Table | None) -> Result | None:
@@ -98,58 +48,42 @@ def result_of(state: State, match: Match, table: Table | None) -> Result | None:
         return None
     replay = replay_id(match.room, table) if table else ""
     if table is None or (winner := table.outcome.winner) is None:
-        return Result(match=match, winner=int(digest(match.room), 16) % 2, how="lot", replay=replay)
-    loser = state.members[match.first_id if winner else match.second_id or 0]
+        return Result(match=match, winner=int(digest(match.room), 16) % 2, how="lot", replay=replay, played=False)
     margin = table.position.cards_left(OTHER[winner]) if table.outcome.ended == "cards" else 0
-    how = "removed" if loser.removed else table.outcome.ended
-    return Result(match=match, winner=winner, how=how, margin=margin, replay=replay)
+    how = table.forfeit_reason or table.outcome.ended
+    played = record.has_play(table.record) or how == "resign"
+    return Result(match=match, winner=winner, how=how, margin=margin, replay=replay, played=played)
 
 
-def removed_seats(state: State, match: Match) -> list[int]:
-    return [seat for seat in BOTH if state.members[match.second_id or 0 if seat else match.first_id].removed]
-
-
-def step(code: str, results: Sequence[Result]) -> State:
+def step(code: str, results: Sequence[Result], may_pair: bool = True) -> State:
     """Write these results, and go on to the next stage or the end if it is time."""
     with locked(code) as party:
-        current = set(party.matches.values_list("id", flat=True))
+        current = set() if party.finished else set(party.matches.values_list("id", flat=True))
         Result.objects.bulk_create([each for each in results if each.match_id in current], ignore_conflicts=True)
-        state = read(code)._replace(party=party)
+        state = read(code, party)
         if (due := state.next_step_at) and due <= clock.now():
-            if pairing.is_over(state.standings):
-                party.finished = True
-            else:
+            if state.is_over:
+                party.finished, party.waiting = True, False
+            elif party.waiting and not party.resumes_at:
+                party.resumes_at = clock.now() + breath()
+            elif may_pair:
                 _open_stage(state)
     return read(code)
 
 
-def note_visit(code: str, host: bool) -> None:
-    now = clock.now()
-    Party.objects.filter(code=code).update(last_active=now, **({"host_seen_at": now} if host else {}))
-
-
-def _count(winner: Standing, loser: Standing, result: Result) -> None:
-    winner.wins += 1
-    winner.lasted += winner.unbeaten
-    winner.margin += result.margin
-    loser.losses += 1
-    loser.margin -= result.margin
-    loser.out |= result.how == "removed"
-    winner.met.add(loser.member)
-    loser.met.add(winner.member)
-
-
 def _open_stage(state: State) -> None:
-    party, (pairs, resting) = state.party, pairing.next_stage(state.standings)
+    party = state.party
+    party.waiting, party.resumes_at = len(state.here) < 2, None
+    if party.waiting:
+        return
+    pairs, resting = pairing.next_stage([each for each in state.standings if each.member in state.here])
     party.stage += 1
-    matches = []
-    for first, second in pairs:
+    matches = [Match(party=party, stage=party.stage, first_id=resting.member)] if resting else []
+    for first, second in reversed(pairs):
         table = fresh_table(Mode.ONLINE, terms=in_a_party(settings.SPEED_PATIENCE_MS, party.strict))
         browsers = (state.members[each.member].browser for each in (first, second))
         room = open_room(*browsers, table=table, strangers=True, language=party.language)
-        matches.append(
-            Match(party=party, stage=party.stage, first_id=first.member, second_id=second.member, room=room.code)
+        matches.insert(
+            0, Match(party=party, stage=party.stage, first_id=first.member, second_id=second.member, room=room.code)
         )
-    if resting:
-        matches.append(Match(party=party, stage=party.stage, first_id=resting.member))
     Match.objects.bulk_create(matches)

@@ -1,48 +1,92 @@
-"""A party's page, and what its buttons do."""
+"""A party's pages, and what their buttons do."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from ..codes import find_code
+from ..consumers.table_access import seats_changed
 from ..consumers.waiting import notify_from_view
 from ..engine.table import Mode
-from ..limits import NEW_ROOMS
-from ..models import ROOM_DAYS, Party
+from ..limits import NEW_ROOMS, OverLimit
+from ..models import ROOM_DAYS, DailyCount, Party
 from ..ordering.base import Gone, Unavailable
 from ..pages import errors
 from ..pages.links import absolute, is_only_here
 from ..pages.tables import table_page
-from ..pages.visitor import address_of, browser_of, with_key
+from ..pages.visitor import address_of, browser_of, is_htmx, with_key
 from ..rooms import names
-from . import members, stages
+from . import join_codes, members, stages
 from .board import Board
+from .deleting import delete_parties
 from .referee import advance_from_view, party_group
+from .state import State, read
+
+
+def _answer_claim(code: str, member: int, granted: bool) -> None:
+    for room in members.answer_claim(code, member, granted):
+        seats_changed(room)
+
+
+# What only the host may do. Each takes the party's code, the form's `member`, and whether its `on` is 1.
+HOST_ACTIONS: dict[str, Callable[[str, int, bool], object]] = {
+    "strict": lambda code, _member, on: members.change(code, "strict", on),
+    "lock": lambda code, _member, on: members.change(code, "locked", on),
+    "offered": lambda code, _member, on: members.change(code, "offered_only", on),
+    "remove": lambda code, member, _on: members.remove(code, member),
+    "restore": lambda code, member, _on: members.restore(code, member),
+    "rename": lambda code, member, _on: members.rename(code, member),
+    "answer": _answer_claim,
+    "end": lambda code, _member, _on: stages.end(code),
+    "delete": lambda code, _member, _on: delete_parties(Party.objects.filter(code=code)),
+}
+ACTIONS = ("join", "leave", "claim", "start", *HOST_ACTIONS)
 
 
 @require_POST
 def new_party(request: HttpRequest) -> HttpResponse:
     if not NEW_ROOMS.take(address_of(request)):
         return errors.too_many(request)
-    return with_key(request, redirect(Party.objects.create(host=browser_of(request), language=get_language() or "")))
+    join_codes.save_with_code(party := Party(host=browser_of(request), language=get_language() or ""))
+    DailyCount.objects.add({"parties": 1})
+    return with_key(request, redirect(party))
+
+
+@csrf_exempt  # It only leads to a page, and its form is also on pages that are kept for offline use.
+@require_http_methods(["GET", "HEAD", "POST"])
+def join_by_code(request: HttpRequest) -> HttpResponse:
+    typed, fault, status = request.POST.get("code", ""), "", 200
+    if request.method == "POST":
+        try:
+            if found := join_codes.find(typed, browser_of(request), address_of(request)):
+                return with_key(request, redirect(found))
+            fault, status = _("No open party has that code. Check the six digits on the host’s screen."), 404
+        except OverLimit:
+            fault, status = _("Too many wrong codes. Wait ten minutes, or ask the host for the link."), 429
+    return with_key(
+        request, render(request, "games/party/join.html", {"fault": fault, "typed": typed[:20]}, status=status)
+    )
 
 
 @require_safe
-def party(request: HttpRequest, code: str) -> HttpResponse:
+def party(request: HttpRequest, code: str, view: str = "page") -> HttpResponse:
     try:
-        state = stages.read(find_code(code) or "")
-        if request.path != state.party.get_absolute_url():
+        state = read(find_code(code) or "")
+        if view == "page" and request.path != state.party.get_absolute_url():
             return redirect(state.party)
-        if state.party.stage and not state.party.finished:
-            with suppress(Unavailable):
-                state, _left = advance_from_view(state)
+        with suppress(Unavailable):
+            state, _left = advance_from_view(state)
     except Gone:
         return _no_party(request)
-    return _page(request, state)
+    return _page(request, state, view=view)
 
 
 @require_safe
@@ -57,48 +101,57 @@ def meanwhile(request: HttpRequest, code: str) -> HttpResponse:
 def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
     browser = browser_of(request)
     try:
-        state = stages.read(code)
+        state = read(code)
+        member = {str(each): each for each in state.members}.get(request.POST.get("member", ""), 0)
         if action == "join":
             typed = request.POST.get("name", "")
-            if len(name := names.tidied(typed[:1000]) or names.offered(browser)) > names.LONGEST:
-                fault = _("A name may have up to %(most)d characters.") % {"most": names.LONGEST}
-                return _page(request, state, fault, 400, typed[:200])
+            if names.is_too_long(name := names.tidied(typed[:1000]) or names.offered(browser)):
+                return _page(request, state, names.too_long(), 400, typed[:200])
             members.join(code, browser, name)
-        elif not (state.may_start(browser) if action == "start" else browser == state.party.host):
-            return _page(request, state, _("Only the host can do that."), 403)
-        elif action == "start":
+        elif action == "leave":
+            members.remove(code, me.id if (me := state.member_of(browser)) else 0, left=True)
+        elif action == "claim":
+            members.claim(code, member if member not in state.here else 0, browser)
+        elif action == "start" and state.may_start(browser):
             stages.start(code)
-        elif action == "strict":
-            members.set_strict(code, request.POST.get("on") == "1")
-        elif member := {str(each): each for each in state.members}.get(request.POST.get("member", "")):
-            members.remove(code, member)
+        elif action in HOST_ACTIONS and browser == state.party.host:
+            HOST_ACTIONS[action](code, member, request.POST.get("on") == "1")
+        else:
+            return _page(request, state, _("Only the host can do that."), 403)
     except Gone:
         return _no_party(request)
     except members.Full:
         return _page(request, state, _("This party is full."), 409)
+    except members.Locked:
+        return _page(request, state, _("The host has locked this party."), 409)
     if browser == state.party.host:
-        stages.note_visit(code, host=True)
+        members.note_visit(code, host=True)
     notify_from_view(party_group(code))
-    return with_key(request, redirect(state.party))
+    if action == "delete":
+        return HttpResponseClientRedirect(reverse("home")) if is_htmx(request) else redirect("home")
+    return HttpResponse(status=204) if is_htmx(request) else with_key(request, redirect(state.party))
 
 
 def _page(
-    request: HttpRequest, state: stages.State, fault: str = "", status: int = 200, typed: str = ""
+    request: HttpRequest, state: State, fault: str = "", status: int = 200, typed: str = "", view: str = "page"
 ) -> HttpResponse:
-    link = absolute(state.party.get_absolute_url(), request)
+    browser, party = browser_of(request), state.party
+    link, own_name = absolute(party.get_absolute_url(), request), names.of_browsers([browser]).get(browser)
     context = {
-        "party": state.party,
-        "parts": Board(state).parts(browser_of(request), get_language() or "en"),
-        "joins": state.member_of(browser_of(request)) is None,
+        "party": party,
+        "view": view,
+        "parts": Board(state).parts(browser, get_language() or "en", view),
+        "joins": state.member_of(browser) is None and not (party.finished and browser == party.host),
         "longest": names.LONGEST,
         "link": link,
         "only_here": is_only_here(link),
-        "host": browser_of(request) == state.party.host,
-        "preview_language": state.party.language,
+        "host": browser == party.host,
+        "preview_language": party.language,
         "fault": fault,
-        "name": typed or names.offered(browser_of(request)),
+        "name": names.offered(browser) if party.offered_only else typed or own_name or names.offered(browser),
     }
-    return with_key(request, render(request, "games/party/party.html", context, status=status))
+    template = "games/party/screen.html" if view == "screen" else "games/party/party.html"
+    return with_key(request, render(request, template, context, status=status))
 
 
 def _no_party(request: HttpRequest) -> HttpResponse:

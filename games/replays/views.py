@@ -20,12 +20,14 @@ from ..engine import record
 from ..engine.position import BOTH, OTHER, Position, Seat
 from ..engine.record import Step
 from ..engine.table import Mode
-from ..models import REPLAY_DAYS, Replay, clock
+from ..models import REPLAY_DAYS, Replay, clock, match_in
+from ..models.parties import NAMELESS
 from ..ordering.base import Unavailable
 from ..pages.errors import explain
 from ..pages.tables import table_page
 from ..pages.visitor import browser_of
 from . import advice, charts, coach, history, progress, wording
+from .wording import isolated
 
 _private = cache_control(private=True, no_store=True)  # Back must not show these after Forget
 
@@ -38,17 +40,19 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
         return _no_replay(request)
     own = history.seat_of(found, browser_of(request))
     below = _side(request, found, own)
+    party, names = _party_and_names(found, own, browser_of(request))
     if request.path != found.get_absolute_url():
         return redirect(found.url_from(below))
     context: dict[str, object] = {
         "replay": found,
         "kind": wording.kinds().get(wording.kind_of(found)),
-        "winner": "" if found.winner is None else _name(found, BOTH[found.winner], own),
+        "winner": "" if found.winner is None else names[found.winner],
         "below": below,
         "path": found.url_from(below),
         "shared_path": found.url_from(below if own is None or found.mode == Mode.LOCAL else own),
         "own": own == below and found.mode != Mode.LOCAL,
         "room": found.room if own is not None and history.own_rooms(browser_of(request), [found]) else "",
+        "party_code": party,
         "days": REPLAY_DAYS,
     }
     if _is_secret(found, request):
@@ -56,25 +60,26 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     steps = list(record.steps(found.record))
     most = max(steps[0].position.cards_left(seat) for seat in BOTH)
     sides, links = (below, OTHER[below]), coach.links_of(found.notes)
-    names = _name(found, below, own), _name(found, OTHER[below], own)
     moments = {
         seat: coach.moments(steps, seat, links[seat], found.time_ms) for seat in sides if not _is_computer(found, seat)
     }
     players = [
         {
             "seat": seat,
-            "name": _name(found, seat, own),
+            "name": names[seat],
             "figures": coach.Figures(*found.figures[seat]),
             "computer": _is_computer(found, seat),
             "moments": moments.get(seat),
-            "link": advice.about_link(links[seat], _name(found, seat, own)),
+            "link": advice.about_link(links[seat], names[seat]),
             "line": charts.cards_left(steps, seat, most),
         }
         for seat in sides
     ]
     context |= {
         "players": players,
-        "why": advice.why(found, steps, below, names, own == below and found.mode != Mode.LOCAL),
+        "why": advice.why(
+            found, steps, below, (names[below], names[OTHER[below]]), own == below and found.mode != Mode.LOCAL
+        ),
         "to_try": advice.to_try(moments[below]),
         "most": most,
         "last_at": steps[-1].at,
@@ -173,6 +178,16 @@ def _from_side(position: Position, side: Seat) -> Position:
     return (
         Position(position.hands[::-1], position.decks[::-1], position.centre, position.reserves) if side else position
     )
+
+
+def _party_and_names(found: Replay, own: Seat | None, browser: str) -> tuple[str, list[str]]:
+    """A party's members and its host see its names in its replays. Nobody else does, or is led to it."""
+    match = None if found.between_friends else match_in(found.room)
+    if not match or not (
+        browser == match.party.host or match.party.members.filter(browser=browser, removed=False).exists()
+    ):
+        return "", [_name(found, seat, own) for seat in BOTH]
+    return match.party_id, [isolated(each.shown_name if each else NAMELESS) for each in (match.first, match.second)]
 
 
 def _name(found: Replay, seat: Seat, own: Seat | None) -> str:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from itertools import count
+from zlib import crc32
 
 import regex
 from django.utils.translation import gettext as _
@@ -49,11 +50,17 @@ def told_apart(name: str, taken: Iterable[str]) -> str:
     return next(each for n in count(1) if _look(each := name if n == 1 else f"{name} {n}") not in looks)
 
 
+def is_numbered(name: str, first: str) -> bool:
+    """Whether `name` is what `told_apart` makes of one that looks like `first`."""
+    stem, _space, number = name.rpartition(" ")
+    return number.isdigit() and _look(stem) == _look(first)
+
+
 def offered(seed: str) -> str:
-    """`seed` is hexadecimal. Each adjective goes with each animal, in every language."""
+    """Each adjective goes with each animal, in every language."""
     adjectives = _("Swift, Brave, Merry, Clever, Nimble, Lucky, Sunny, Calm").split(", ")
     animals = _("Fox, Badger, Hedgehog, Raccoon, Tiger, Beaver, Falcon, Dolphin, Penguin, Elk, Owl, Cat").split(", ")
-    number = int(seed[:8], 16)
+    number = crc32(seed.encode())
     return f"{adjectives[number % len(adjectives)]} {animals[number // len(adjectives) % len(animals)]}"
 
 

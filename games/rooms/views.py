@@ -1,6 +1,7 @@
 """A room's page, opening one, sharing its link, and the ways back to it."""
 
 import json
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -17,7 +18,8 @@ from ..codes import find_code
 from ..consumers.save_slots import renew_saves
 from ..engine.table import Mode
 from ..limits import NEW_ROOMS
-from ..models import FormerSeat, Match, Room
+from ..models import FormerSeat, Member, Room, clock, match_in
+from ..models.parties import NAMELESS
 from ..pages import errors
 from ..pages.links import absolute, is_only_here, qr_code, socket_of
 from ..pages.tables import table_page
@@ -25,6 +27,8 @@ from ..pages.visitor import address_of, browser_of, is_known, with_key
 from ..replays import progress
 from . import friends, strangers
 from .opening import open_room
+
+_LATELY = timedelta(hours=1)
 
 
 @require_safe
@@ -47,12 +51,12 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         "link": link,
         "only_here": is_only_here(link),
     }
-    match = Match.objects.filter(room=found.code).select_related("first", "second").first() if found.strangers else None
+    match = match_in(found.code) if found.strangers else None
     if match is None:
         response = table_page(request, "strangers" if found.strangers else "friends", **context)
         response["Speed-Watch"] = watch  # A page that has lost its seat asks why.
         return response
-    names = json.dumps([match.first.name, match.second.name], ensure_ascii=False) if match.second else ""
+    names = json.dumps([each.shown_name if each else NAMELESS for each in (match.first, match.second)])
     return table_page(request, "match", party_code=match.party_id, names=names, **context)
 
 
@@ -69,11 +73,28 @@ def news(request: HttpRequest) -> HttpResponse:
         context |= {"rooms": friends.rooms_of(browser), "bests": json.dumps(progress.fastest_wins(browser))}
         context |= {"this_room": find_code(request.GET.get("room", "")) or "", "solo": "solo" in request.GET}
         context["stranger_room"] = None if context["this_room"] else friends.round_with_a_stranger(browser)
-    party = request.GET.get("party", "")
-    context |= {"party": find_code(party), "shown": "page" if "page" in request.GET else "call"}
+    context |= _party_of(request)
     response = render(request, "games/parts/news.html", context)
     response["Speed-Token"] = context["token"]
     return with_key(request, response)
+
+
+def _party_of(request: HttpRequest) -> dict[str, object]:
+    """The party that this page should listen to. A page that was reached from one follows it to each match."""
+    room, view = find_code(request.GET.get("room", "")), request.GET.get("view", "")
+    here = reverse("room", args=[room]) if room else ""
+    if party := find_code(request.GET.get("party", "")):
+        return {"party": party, "shown": view if view in ("page", "screen") else "follow", "here": here}
+    if not is_known(request) or "new" in request.GET:
+        return {}
+    mine = Member.objects.filter(
+        browser=browser_of(request), removed=False, party__last_active__gt=clock.now() - _LATELY
+    )
+    return {
+        "party": mine.order_by("-party__last_active").values_list("party", flat=True).first(),
+        "shown": "call",
+        "here": here,
+    }
 
 
 @require_POST

@@ -11,13 +11,18 @@ from ..engine.numbers import NUMBERS
 from ..pages import links, release
 from ..pages.faces import face
 from ..pages.visitor import is_known
-from ..replays.wording import seconds
+from ..replays.wording import seconds, with_names
 
 register = template.Library()
-for each in (seconds, links.absolute, links.qr_code, links.socket_of):
+for each in (seconds, with_names, links.absolute, links.qr_code, links.socket_of):
     register.filter(each)
 
 _SIGNS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
+
+
+@register.filter
+def as_typed(link: str) -> str:
+    return link.partition("//")[2].rstrip("/")
 
 
 @register.filter

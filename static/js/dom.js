@@ -41,7 +41,7 @@ export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work)
 /** @type {(ms: number, digits?: number) => string} */
 export function seconds(ms, digits = 1) {
   const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return fill(gettext("%s s"), (ms / 1000).toLocaleString(page.lang, format));
+  return fill(gettext("%s s"), (Math.round(ms / 10 ** (3 - digits)) / 10 ** digits).toLocaleString(page.lang, format));
 }
 
 /** @param {ParentNode} root In the reader's own time zone. */

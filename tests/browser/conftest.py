@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -41,3 +43,10 @@ def visit(request, site):
     for screen in screens:
         screen.page.context.close()
     assert [error for screen in screens for error in screen.errors] == []
+
+
+@pytest.fixture
+def picture():
+    """Keeps a screenshot, if `SCREENSHOTS` names a folder."""
+    folder = os.environ.get("SCREENSHOTS")
+    return lambda screen, name: folder and screen.page.screenshot(path=f"{folder}/{name}.png")

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.parties.pairing import Standing, is_over, next_stage, ranked
+from games.parties.pairing import Standing, champion, is_over, next_stage, ranked
 from games.rooms import names
 
 
@@ -19,7 +19,7 @@ def play_stage(people, random):
     pairs, resting = next_stage(people)
     playing = [each for pair in pairs for each in pair]
     assert sorted(each.member for each in [*playing, *filter(None, [resting])]) == [
-        p.member for p in people if not p.out
+        p.member for p in people if not p.removed
     ]
     mixed = [pair for pair in pairs if pair[0].unbeaten != pair[1].unbeaten]
     assert len(mixed) == sum(each.unbeaten for each in playing) % 2
@@ -33,7 +33,7 @@ def play_stage(people, random):
         winner.wins, winner.lasted, loser.losses = winner.wins + 1, winner.lasted + winner.unbeaten, loser.losses + 1
         winner.met.add(loser.member)
         loser.met.add(winner.member)
-        loser.out = loser.removed
+        winner.played_wins += 1
     return resting
 
 
@@ -41,11 +41,11 @@ def play_stage(people, random):
 def test_a_party_of_any_size_ends_soon_with_one_champion_and_nobody_rests_twice(size):
     for seed in range(12):
         random, people, stages = Random(f"{size} {seed}"), [Standing(number) for number in range(size)], 0
-        while not is_over(people):
+        while not is_over(people, stages):
             stages += 1
             if resting := play_stage(people, random):
                 assert not resting.sat_out
-                resting.sat_out = True
+                resting.sat_out += 1
         assert stages <= ceil(log2(size))
         assert [each for each in people if not each.losses] == ranked(people)[:1]
 
@@ -54,15 +54,16 @@ def test_a_party_of_any_size_ends_soon_with_one_champion_and_nobody_rests_twice(
 def test_it_ends_whoever_comes_late_or_is_removed(size):
     for seed in range(40):
         random, people = Random(f"{size} {seed}"), [Standing(number) for number in range(size)]
-        for _ in range(10):
-            if is_over(people):
-                break
+        stages = 0
+        while not is_over(people, stages):
+            stages += 1
+            assert stages < 10
             if resting := play_stage(people, random):
-                resting.sat_out = True
+                assert resting.sat_out == min(each.sat_out for each in people if not each.removed)
+                resting.sat_out += 1
             random.choice(people[1:]).removed |= random.random() < 0.5
             people += [Standing(len(people), late=True)] * (random.random() < 0.5)
-        assert is_over(people)
-        assert (ranked(people)[0].late, ranked(people)[0].removed) == (False, False)
+        assert not (best := champion(people)) or (best.played_wins and not best.late and not best.removed)
 
 
 @pytest.mark.parametrize(
@@ -82,3 +83,10 @@ def test_a_name_keeps_what_can_be_seen(typed, name):
 def test_names_that_look_alike_are_told_apart():
     assert names.told_apart("anna", ["Anna", "ANNA 2"]) == "anna 3"
     assert names.told_apart("Сора", ["Copa"]) == "Сора 2"
+    assert names.told_apart("A\u034fnna\ufe0f", ["Anna"]).endswith(" 2")
+
+
+def test_length_is_counted_in_what_people_see():
+    family = "👨\u200d👩\u200d👧\u200d👦"
+    assert [names.is_too_long(names.tidied(family * count)) for count in (4, 24, 25)] == [False, False, True]
+    assert names.is_too_long("a" + "\u0301" * 500)

@@ -59,15 +59,17 @@ def hasty():
         assert "Traceback" not in site.log, site.log
 
 
-def test_a_party_that_nobody_plays_is_settled_by_lot_and_can_be_played_again(hasty):
+def test_a_party_that_nobody_plays_has_no_champion_and_waits_for_people(hasty, playing):
     host, path, people = gather([hasty], 3)
     assert people[0].post(f"{path}start/").status_code == 403
     assert [host.post(f"{path}start/").status_code for _ in range(2)] == [302, 302]
-    wait_for(lambda: champion(host, path), "a champion")
-    assert host.get(path).text.count("settled by lot") == 2
-    host.post(f"{path}start/")
-    assert "Stage 1" in people[0].get(path).text
+    wait_for(lambda: re.search("party is waiting|has no champion", host.get(path).text), "it to wait or end")
     assert not champion(host, path)
+    host.post(f"{path}end/")
+    host.post(f"{path}start/")
+    for each in playing(people, path):
+        each.result(60)
+    assert champion(host, path)
 
 
 def test_a_latecomer_plays_outside_the_title_and_someone_removed_forfeits(keep, playing):
@@ -81,9 +83,8 @@ def test_a_latecomer_plays_outside_the_title_and_someone_removed_forfeits(keep, 
         each.result(60)
     assert champion(host, path) not in ("Late", "&lt;i&gt;0", None)
     assert sql(site, "SELECT count(*) FROM games_result WHERE how = 'removed'") == [(1,)]
-    assert sql(site, "SELECT stage FROM games_match JOIN games_member m ON m.id IN (first_id, second_id) AND late") == [
-        (2,)
-    ]
+    of_late = "SELECT min(stage) FROM games_match JOIN games_member m ON m.id IN (first_id, second_id) AND late"
+    assert sql(site, of_late) == [(2,)]
     people[0].post(f"{path}join/", name="Back")
     assert "has removed you" in people[0].get(path).text
 
@@ -154,7 +155,8 @@ def test_one_partys_fault_stops_no_other():
     with Site() as site:
         (host, broken, people), (_, sound, others) = gather([site], 3), gather([site], 1)
         host.post(f"{broken}start/")
-        sql(site, "INSERT INTO games_result SELECT id, 7, 'cards', 0, '', datetime() FROM games_match WHERE room > ''")
+        broken_rows = "SELECT id, 7, 'cards', 0, '', datetime() FROM games_match WHERE room > ''"
+        sql(site, f"INSERT INTO games_result (match_id, winner, how, margin, replay, at) {broken_rows}")
         listening = [person.connect(broken) for person in people] + [others[0].connect(f"{sound}?language=en")]
         wait_for(lambda: "IndexError" in site.log, "the fault to be logged")
         for number in range(5):
@@ -163,11 +165,14 @@ def test_one_partys_fault_stops_no_other():
                 pass
 
 
-@pytest.mark.parametrize("action", ["start", "strict", "remove"])
+@pytest.mark.parametrize("action", ["start", "strict", "remove", "rename", "lock", "offered", "delete"])
 def test_a_member_and_an_outsider_cannot_do_what_is_the_hosts(site, action):
     host, path, people = gather([site], 3)
-    stored = "SELECT stage, strict, removed FROM games_party JOIN games_member ON party_id = code WHERE code = ?"
-    before, fields = sql(site, stored, code := path.split("/")[2]), {"on": "0", "member": places(host, path)[1]}
+    stored = "SELECT stage, strict, removed, name, locked FROM games_party JOIN games_member ON party_id = code WHERE code = ?"
+    before, fields = (
+        sql(site, stored, code := path.split("/")[2]),
+        {"on": "0" if action == "strict" else "1", "member": places(host, path)[1]},
+    )
     assert [each.post(f"{path}{action}/", **fields).status_code for each in (people[0], Person(site))] == [403, 403]
     assert sql(site, stored, code) == before
     assert host.post(f"{path}{action}/", **fields).status_code == 302

@@ -1,14 +1,16 @@
 // Asking the site for things, and knowing whether it can be reached. The page has `data-offline` while it cannot.
 
-import { one, page } from "../dom.js";
+import { page } from "../dom.js";
 import { emit } from "../events.js";
 
 const SILENT_MS = 2000;
 const GIVE_UP_MS = 12000;
 const RETRY_MS = 3000;
 
-/** Every button that posts belongs to the page's one form, which has the CSRF token. */
-const field = /** @type {HTMLInputElement} */ (one(document, "#post [name=csrfmiddlewaretoken]"));
+/** Every button that posts belongs to the page's one form, which has the CSRF token. A page that posts nothing has none. */
+const field = /** @type {HTMLInputElement} */ (
+  document.querySelector("#post [name=csrfmiddlewaretoken]") ?? { value: "" }
+);
 let retry = 0;
 
 /** Another tab may have changed the cookie, and a proxy may hide it from scripts. */

@@ -25,7 +25,9 @@ export function holdScreen(table, wanted) {
   page.classList.toggle("pinned", fits);
   keepAwake(wanted);
   // A notice that can wait does not interrupt play.
-  if (wanted) for (const notice of table.querySelectorAll("#way-back, #seat-call")) notice.classList.add("closed");
+  if (wanted)
+    for (const notice of table.querySelectorAll("#way-back, #seat-call, [data-can-wait]"))
+      notice.closest(".over")?.classList.add("closed");
   if (fits) scrollTo(0, 0);
   else if (wanted) table.querySelector(".hand.bottom")?.scrollIntoView({ block: "nearest" });
   if (wanted) getSelection()?.removeAllRanges();
