@@ -1,14 +1,15 @@
-# Put SPEED_DOMAIN and POSTGRES_PASSWORD in deploy/.env, then: docker compose up -d --build
+# Put SPEED_DOMAIN, POSTGRES_PASSWORD and any other settings in deploy/.env, then: docker compose up -d --build
 name: speed
 
 services:
   site:
     build: { context: .., dockerfile: deploy/Dockerfile }
-    command: [speedsite, serve, --host, 0.0.0.0, --workers, "${SPEED_WORKERS:-2}"]
+    command: [speedsite, serve, --host, 0.0.0.0, --port, "8000", --workers, "${SPEED_WORKERS:-2}"]
+    env_file: [.env]
     environment:
+      SPEED_DATA_DIR: /data
       SPEED_PUBLIC_URL: https://${SPEED_DOMAIN:?the name that people will type}
       SPEED_TRUSTED_PROXIES: 172.29.0.2
-      SPEED_METRICS_TOKEN: ${SPEED_METRICS_TOKEN:-}
       DATABASE_URL: postgres://speed:${POSTGRES_PASSWORD:?letters and digits}@postgres/speed
       REDIS_URL: redis://redis/0
     volumes: [site:/data]

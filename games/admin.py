@@ -37,8 +37,6 @@ class ThrottledSignIn(AdminAuthenticationForm):
 
 
 admin.site.login_form = ThrottledSignIn
-admin.site.site_header = admin.site.site_title = "Speed"
-admin.site.enable_nav_sidebar = False  # the list of rooms needs the width
 
 
 class ExpiredFilter(admin.SimpleListFilter):

@@ -3,9 +3,11 @@
 import re
 import secrets
 from base64 import b32encode
+from collections.abc import Mapping
 from hashlib import sha256
 
 KEY_COOKIE = "speed_key"
+FORMER_KEY_COOKIE = "speed_former_key"
 CODE_LENGTH = 16
 _KEY = re.compile(r"[A-Za-z0-9_-]{16,128}")
 _CODE = re.compile(r"[a-z2-7]{13,32}")
@@ -37,3 +39,9 @@ def valid_key(key: str | None) -> str | None:
 def digest(secret: str) -> str:
     """What is stored in place of a browser's key or a link's token."""
     return sha256(secret.encode()).hexdigest()
+
+
+def former_browser(cookies: Mapping[str, str]) -> str:
+    """A linked device keeps its old key, for a room or a party in which both devices had a place."""
+    key = valid_key(cookies.get(FORMER_KEY_COOKIE))
+    return digest(key) if key else ""

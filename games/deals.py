@@ -21,8 +21,13 @@ shuffle = shuffle_with(SystemRandom())
 
 
 def today() -> str:
-    """The daily deal changes at midnight UTC, for everyone at once."""
+    """In UTC. A page asks for the date where it is."""
     return clock.now().date().isoformat()
+
+
+def open_days() -> list[str]:
+    """The dates that it now is, in any time zone."""
+    return sorted({(clock.now() + timedelta(hours=hours)).date().isoformat() for hours in (-12, 0, 14)})
 
 
 def fresh_table(mode: Mode, day: str = "", terms: Terms = PLAIN) -> Table:
@@ -47,11 +52,20 @@ def _days_order(seed: str, cards: Sequence[Card]) -> Stack:
     )
 
 
-def daily_deal_of(browser: str) -> str:
-    """Today's date, unless the browser began yesterday's deal and has not finished it."""
-    yesterday = (clock.now() - timedelta(days=1)).date().isoformat()
-    for state in SaveSlot.objects.filter(browser=browser, day=yesterday).values_list("state", flat=True):
+def unfinished_days(browser: str) -> list[str]:
+    """The daily deals that the browser has begun lately, and can still finish."""
+    found = []
+    for day, state in SaveSlot.objects.filter(browser=browser, day__gte=_days_ago(2)).values_list("day", "state"):
         with suppress(stored.NewerFormat):
             if (table := stored.load(state)) and table.phase not in (Phase.WAITING, Phase.FINISHED):
-                return yesterday
-    return today()
+                found.append(day)
+    return found
+
+
+def may_play(browser: str, day: str) -> bool:
+    """A deal that was opened can be finished after its date has passed everywhere."""
+    return day in open_days() or SaveSlot.objects.filter(browser=browser, day=day).exists()
+
+
+def _days_ago(days: int) -> str:
+    return (clock.now() - timedelta(days=days)).date().isoformat()

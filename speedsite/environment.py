@@ -22,6 +22,7 @@ _OUR_REDIS_OPTIONS = (
     *("protocol", "decode_responses", "legacy_responses", "encoding", "max_connections", "timeout"),
     *("socket_timeout", "socket_connect_timeout", "socket_keepalive", "retry_on_timeout", "health_check_interval"),
 )
+_PRIVATE = "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 169.254.0.0/16 ::1 fc00::/7"
 _TLS_OPTIONS = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname")
 
 
@@ -42,7 +43,7 @@ def switch(name: str, default: bool) -> bool:
     return _SWITCH.get(value, default)
 
 
-def milliseconds(name: str, default: int, least: int, most: int) -> int:
+def whole_number(name: str, default: int, least: int, most: int) -> int:
     value = text(name) or str(default)
     if not (value.isascii() and value.isdigit() and len(value) < 10 and least <= int(value) <= most):
         raise WrongSetting(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
@@ -125,9 +126,12 @@ def _as_browsers_spell(host: str) -> str:
 
 def trusted_proxies() -> list[IPv4Network | IPv6Network]:
     try:
-        return [ip_network(part, strict=False) for part in text("SPEED_TRUSTED_PROXIES").replace(",", " ").split()]
+        listed = text("SPEED_TRUSTED_PROXIES").lower().replace("private", _PRIVATE).replace(",", " ")
+        return [ip_network(part, strict=False) for part in listed.split()]
     except ValueError as error:
-        raise WrongSetting(f"SPEED_TRUSTED_PROXIES must list addresses or networks: {error}.") from None
+        raise WrongSetting(
+            f"SPEED_TRUSTED_PROXIES must list addresses or networks, or be `private`: {error}."
+        ) from None
 
 
 def redis_url() -> str:
@@ -178,7 +182,7 @@ def database(folder: Path) -> dict[str, Any]:
         ours = {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True}
         return {**found, **ours, "OPTIONS": options}
     if found["ENGINE"].endswith("sqlite3") and found["NAME"] not in ("", ":memory:"):
-        pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"
+        pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=0"
         return {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": found["NAME"],

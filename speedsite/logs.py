@@ -4,7 +4,7 @@ import logging
 import re
 import time
 
-_PATH = re.compile(r"(?i)((?:/|%2f)(?:r|p|move|room|party)(?:/|%2f))[^\s'\"]+")
+_PATH = re.compile(r"(?i)((?:/|%2f)(?:r|p|move|link|room|party)(?:/|%2f))[^\s'\"]+")
 _CODE = re.compile(r"(?<![a-z2-7])[a-z2-7]{16}(?![a-z2-7])|(?<![A-Z2-7])[A-Z2-7]{16}(?![A-Z2-7])")
 _REFUSALS = "django.security."
 _said_at: dict[str, float] = {}

@@ -5,17 +5,20 @@ import logging
 import os
 import time
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import IO
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
-from redis import RedisError
+from redis import Redis, RedisError, ResponseError
 
 from games.housekeeping.cleanup import retire
 from games.housekeeping.jobs import CLEANUPS, REPORT_SECONDS
 from games.models import Fact, Worker, clock
 from games.ordering import checkpoints, redis_keys
+
+from . import environment
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +66,18 @@ def check_other_servers() -> None:
     retire(Worker.objects.filter(id__in=reports))
 
 
+def keep_secret_key() -> None:
+    """A key that the site made itself lives in the database, since a platform may wipe the data folder."""
+    if environment.text("SPEED_SECRET_KEY") or sqlite_file() == (settings.SPEED_DATA_DIR / "speed.sqlite3").resolve():
+        return
+    key = Fact.objects.get_or_create(name="secret key", defaults={"value": settings.SECRET_KEY})[0].value
+    if key != settings.SECRET_KEY:
+        # The workers and the other commands read it from the file.
+        with NamedTemporaryFile("w", dir=settings.SPEED_DATA_DIR, delete=False) as draft:
+            draft.write(key)
+        Path(draft.name).replace(settings.SPEED_DATA_DIR / "secret_key")
+
+
 def check_clock() -> None:
     """With SQLite there is no other clock to ask, so a leap of the date only puts the first cleanup off by an hour."""
     last_run = Fact.objects.filter(name="probe").values_list("value", flat=True).first()
@@ -76,6 +91,7 @@ def check_redis() -> None:
     try:
         with redis_keys.client(settings.REDIS_URL) as redis:
             ours = redis.eval(redis_keys.CLAIM_SITE, 0, *checkpoints.site())
+            _check_info(redis)
     except (RedisError, OSError) as error:
         raise CommandError(f"Cannot use Redis ({error}). Start it, or check REDIS_URL.") from None
     if not ours:
@@ -83,6 +99,13 @@ def check_redis() -> None:
             "This Redis database belongs to another site, and the two would erase each other's moves. Give REDIS_URL"
             " another database number. Or, to hand it over, stop that site and run `speedsite claim_redis` here."
         )
+
+
+def _check_info(redis: Redis) -> None:
+    try:
+        redis.info("replication")
+    except ResponseError:
+        logger.warning("This Redis user may not run INFO, so a failover to a replica will not be noticed. Allow +info.")
 
 
 ANOTHER_SERVER = (

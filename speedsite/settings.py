@@ -8,8 +8,8 @@ from . import environment, logs
 SPEED_DATA_DIR = environment.data_dir()
 SPEED_PUBLIC_URL = environment.public_url()
 SPEED_HOME = environment.home(SPEED_DATA_DIR)
-SPEED_COUNTDOWN_MS = environment.milliseconds("SPEED_COUNTDOWN_MS", 3000, 0, 60_000)
-SPEED_PATIENCE_MS = environment.milliseconds("SPEED_PATIENCE_MS", 30_000, 100, 3_600_000)
+SPEED_COUNTDOWN_MS = environment.whole_number("SPEED_COUNTDOWN_MS", 3000, 0, 60_000)
+SPEED_PATIENCE_MS = environment.whole_number("SPEED_PATIENCE_MS", 30_000, 100, 3_600_000)
 SPEED_RATE_LIMITS = environment.switch("SPEED_RATE_LIMITS", True)
 SPEED_TRUSTED_PROXIES = environment.trusted_proxies()
 SPEED_METRICS_TOKEN = environment.text("SPEED_METRICS_TOKEN")
@@ -26,7 +26,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "speedsite",
     "games",
-    "django.contrib.admin",
+    "games.admin_site.Config",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -101,11 +101,20 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "speedsite.logs.Discreet", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+        "plain": {"()": "speedsite.logs.Discreet", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "bare": {"()": "speedsite.logs.Discreet"},
     },
     "filters": {"no_outages": {"()": lambda: logs.not_an_outage}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_outages"]}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_outages"]},
+        "admin": {
+            "class": "games.housekeeping.error_log.Remembering",
+            "formatter": "bare",
+            "filters": ["no_outages"],
+            "level": "ERROR",
+        },
+    },
+    "root": {"handlers": ["console", "admin"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},

@@ -1,8 +1,10 @@
 """Static files are hashed and compressed into the data folder, once for each release.
 
-Those of other releases stay, since their servers may still be running and their pages still open.
+Those of the last few releases stay, since their servers may still be running and their pages still open.
 """
 
+import json
+from datetime import timedelta
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -12,12 +14,15 @@ from django.apps import apps
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
+from django.utils import timezone
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 from . import bundles, schema
 
 # Parts of our dependencies that no page loads. Compressing them would slow the first start.
 _UNUSED = ["select2", "gis", "hx-[!w]*", "ht*-4*", "hx-ws-4*", "*-2.js", "*.d.ts", "tsconfig.json"]
+_RELEASES_KEPT = 3
+_SHARED_FOR = timedelta(days=30)  # after the last start of a server that had the file
 
 
 @cache
@@ -53,7 +58,20 @@ def collect() -> None:
     with schema.one_at_a_time():
         if not stamp.exists():
             call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED)
-            stamp.touch()
+        stamp.touch()
+        _delete_old_releases(stamp.parent)
+
+
+def _delete_old_releases(root: Path) -> None:
+    stamps = sorted(root.glob("collected.*"), key=lambda stamp: stamp.stat().st_mtime, reverse=True)
+    if len(stamps) <= _RELEASES_KEPT:
+        return
+    manifests = [root / f"staticfiles{stamp.suffix}.json" for stamp in stamps[:_RELEASES_KEPT]]
+    names = [json.loads(each.read_text())["paths"] for each in manifests if each.exists()]
+    kept = {*stamps[:_RELEASES_KEPT], *manifests, *(root / name for each in names for name in (*each, *each.values()))}
+    for path in root.rglob("*"):
+        if path.is_file() and path not in kept and not (path.suffix in (".gz", ".br") and path.with_suffix("") in kept):
+            path.unlink()
 
 
 def share() -> None:
@@ -62,5 +80,7 @@ def share() -> None:
     # A hashed name has two dots. Those of a release that shared nothing itself are taken along.
     found = (path for folder in ("css", "js", "worker", "django_htmx") for path in (root / folder).rglob("*.*.*"))
     names = {str(path.relative_to(root)) for path in found if path.suffix in (".css", ".js")}
+    asset.objects.filter(name__in=names).update(shared_at=timezone.now())
+    asset.objects.filter(shared_at__lt=timezone.now() - _SHARED_FOR).delete()
     names -= set(asset.objects.values_list("name", flat=True))
     asset.objects.bulk_create([asset(name, (root / name).read_text()) for name in sorted(names)], ignore_conflicts=True)

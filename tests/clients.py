@@ -48,7 +48,7 @@ class Person:
         return self.post("/rooms/").headers["Location"]
 
     def connect(self, path, via=None, **options):
-        headers = {"Cookie": f"speed_key={self.http.cookies['speed_key']}", **self.headers}
+        headers = {"Cookie": "; ".join(f"{each.name}={each.value}" for each in self.http.cookies), **self.headers}
         return Socket((via or self.site).url, path, headers, **options)
 
     def sit(self, path, via=None, **options):
@@ -192,15 +192,18 @@ def admitted(connection, browser, mode, code="", address=""):
     return admit(Visitor("worker", f"worker.{connection}", browser, address, mode, code))
 
 
-def play_party(person, path, stop, pause=0.0):
+def play_party(person, there, path, stop, pause=0.0):
     """Follows the party's socket from match to match, through any fault."""
     while not stop.is_set():
         with suppress(OSError, WebSocketException):
             party = person.connect(path, open_timeout=5)
             with party.ws:
-                while not (news := party.receive(30))["finished"]:
+                news = party.receive(30)
+                there.set()
+                while not news["finished"]:
                     if news["match"]:
                         play_match(person.sit(news["match"]), stop, pause)
+                    news = party.receive(30)
                 return
         stop.wait(0.3)
 

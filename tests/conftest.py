@@ -111,5 +111,13 @@ def playing():
     """Has programs play a party for its members, on threads."""
     stop = threading.Event()
     with ThreadPoolExecutor(64) as pool:
-        yield lambda people, path, pause=0.0: [pool.submit(play_party, each, path, stop, pause) for each in people]
+
+        def play(people, path, pause=0.0):
+            """Returns once all are there, since whoever is away at the start is not paired."""
+            there = [threading.Event() for _ in people]
+            running = [pool.submit(play_party, *each, path, stop, pause) for each in zip(people, there, strict=True)]
+            assert all(each.wait(60) for each in there)
+            return running
+
+        yield play
         stop.set()

@@ -6,9 +6,10 @@ from collections import defaultdict
 from typing import Any
 
 import django
-import uvloop
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+
+from speedsite.server.worker import settle_collector, use_uvloop
 
 # As long as a real state, and one in which there is always a card to play.
 STATE = (
@@ -56,13 +57,12 @@ def main(kind: str, port: str, redis_url: str = "") -> None:
     host = {"address": redis_url, "protocol": 2, "socket_timeout": None}
     layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [host]}}
     settings.configure(CHANNEL_LAYERS={"default": layer}, INSTALLED_APPS=["games"])
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    use_uvloop()
     django.setup()
     from daphne.server import Server
 
     from speedsite.server.daphne import SiteServer
     from speedsite.server.listening import listen
-    from speedsite.server.worker import settle_collector
 
     settle_collector()
     if kind == "bare":

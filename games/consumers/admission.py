@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from ..deals import today
+from ..deals import may_play
 from ..engine.position import BOTH, Seat
 from ..engine.table import Mode, Table
 from ..engine.terms import PLAIN, Terms
@@ -26,6 +26,8 @@ class Visitor(NamedTuple):
     code: str = ""
     day: str = ""
     watch: str = ""  # With "1" it takes no free seat, nor with "former" if its browser has lost one here.
+    zone: int = 0  # minutes east of UTC
+    former: str = ""  # who the browser was before it was linked to another
 
 
 class Admission(NamedTuple):
@@ -85,7 +87,8 @@ def _to_room(visitor: Visitor) -> Admission:
     if room is None:
         raise Gone
     holders, terms = {row.number: row for row in room.seats.all()}, room.terms()
-    seat = next((seat for seat in BOTH if seat in holders and holders[seat].browser == visitor.browser), None)
+    by_holder = {row.browser: BOTH[number] for number, row in holders.items()}
+    seat = by_holder.get(visitor.former, by_holder.get(visitor.browser))
     free = [seat for seat in BOTH if seat not in holders and not terms.fixed]
     if seat is None and free and not _only_watches(visitor, room):
         seat = free[0]
@@ -105,9 +108,9 @@ def _only_watches(visitor: Visitor, room: Room) -> bool:
 
 
 def _to_save_slot(visitor: Visitor) -> Admission:
-    # A daily deal that was begun can be finished after midnight. No other day's can be opened.
-    begun = SaveSlot.objects.filter(browser=visitor.browser, day=visitor.day)
-    if visitor.day not in ("", today()) and not begun.exists():
+    if visitor.day and not may_play(visitor.browser, visitor.day):
         raise Gone
     slot = save_slot(visitor.browser, visitor.address, visitor.mode, visitor.day)
+    if visitor.day and visitor.zone != slot.zone:
+        SaveSlot.objects.filter(pk=slot.pk).update(zone=visitor.zone)
     return Admission(slot.code, slot.seq, 0, {})

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
-from ..codes import KEY_COOKIE, digest, valid_key
+from ..codes import KEY_COOKIE, digest, former_browser, valid_key
 from ..engine.commands import PlayerCommand, Refusal
 from ..limits import OverLimit, address_key
 from ..ordering.base import Gone, Unavailable
@@ -51,6 +51,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
             await self.hang_up(Close.NO_KEY)
             return
         self.connection, self.browser = self.process.new_connection(), digest(key)
+        self.former = former_browser(scope["cookies"])
         self.address = address_key(scope["client"][0] if scope.get("client") else "")
         self.query = dict(parse_qsl(scope["query_string"][:200].decode()))
         await self.or_hang_up(self.enter(**scope["url_route"]["kwargs"]))

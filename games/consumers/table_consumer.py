@@ -22,6 +22,8 @@ from .stalls import watch_for_stalls
 from .throttle import Throttle
 from .waiting import friends_group, notify
 
+_ZONES = {str(minutes): minutes for minutes in range(-12 * 60, 14 * 60 + 1, 15)}
+
 
 class TableConsumer(SiteConsumer):
     seat: Seat | None
@@ -53,6 +55,7 @@ class TableConsumer(SiteConsumer):
         why: Why = "dropped" if "again" in self.query else "moved"
         watch, self.wants_signals = self.query.get("watch", ""), "signals" in self.query
         visitor = Visitor(self.process.id, self.connection, self.browser, self.address, mode, code.lower(), day, watch)
+        visitor = visitor._replace(zone=_ZONES.get(self.query.get("zone", ""), 0), former=self.former)
         self._held.callback(self.process.departures.update, {self.connection: self.browser})
         admission = await self.in_turn(admit, visitor)
         self.seat = seat = admission.seat

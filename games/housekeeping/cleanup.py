@@ -17,6 +17,7 @@ from ..models import (
     Best,
     Connection,
     DailyFinish,
+    DeviceLink,
     Fact,
     Handover,
     Listener,
@@ -84,8 +85,8 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
     if dry_run:
         return {name: rows.count() for name, rows in expired.items()}
     delete_rows(Quota.objects.filter(resets_at__lt=now))
-    delete_rows(Handover.objects.filter(expires_at__lt=now))
-    delete_rows(SeatRequest.objects.filter(expires_at__lt=now))
+    for model in (Handover, SeatRequest, DeviceLink):
+        delete_rows(model.objects.filter(expires_at__lt=now))
     delete_rows(Listener.objects.exclude(worker__in=Worker.objects.values("id")))
     delete_rows(Seeker.objects.filter(seen_at__lt=now - timedelta(days=1)))
     retire(Worker.objects.filter(seen_at__lt=now - timedelta(days=1)))

@@ -6,6 +6,7 @@ from ..limits import GUESSES, UPLOADS
 from ..models import (
     Best,
     DailyFinish,
+    DeviceLink,
     FormerSeat,
     Player,
     Replay,
@@ -27,8 +28,9 @@ def forget(browser: str) -> list[str]:
     members.forget(browser)
     delete_rows(SaveSlot.objects.filter(browser=browser))
     _forget_replays(browser)
-    for model in (Best, DailyFinish, Seeker, Player, SeatRequest):
+    for model in (Best, DailyFinish, Seeker, Player, SeatRequest, DeviceLink):
         model.objects.filter(browser=browser).delete()
+    DeviceLink.objects.filter(used_by=browser).delete()
     for limit in (UPLOADS, GUESSES):
         limit.forget(browser[:32])
     rooms = list(Seat.objects.filter(browser=browser).values_list("room", flat=True))

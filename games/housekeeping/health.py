@@ -26,7 +26,7 @@ class Health:
     def __init__(self, process: Process) -> None:
         self._process, self._in_database = process, DatabaseThreads(2, _PATIENCE)
         self._probe: asyncio.Task[Unavailable | None] | None = None
-        self._probed_at, self._failing = 0.0, False
+        self._probed_at, self.failing = 0.0, ""  # the store that fails
 
     async def fault(self) -> Unavailable | None:
         """None if all is well. Those who ask together share a probe."""
@@ -37,11 +37,11 @@ class Health:
     async def _look(self) -> Unavailable | None:
         await asyncio.sleep(self._probed_at + _LEAST_GAP - time.monotonic())
         fault = await self._try_both_stores()
-        if fault and not self._failing:
+        if fault and not self.failing:
             logger.error("Moves cannot be stored: %s", " ".join(str(fault).split()))
-        elif self._failing and not fault:
+        elif self.failing and not fault:
             logger.warning("Moves can be stored again")
-        self._probed_at, self._failing = time.monotonic(), fault is not None
+        self._probed_at, self.failing = time.monotonic(), fault.store if fault else ""
         return fault
 
     async def _try_both_stores(self) -> Unavailable | None:

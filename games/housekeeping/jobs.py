@@ -9,17 +9,20 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import connection
 
 from ..consumers.admission import record_departures
 from ..consumers.process import start_process
 from ..limits import Limit
 from ..models import Worker, clock
+from ..ordering import sqlite_log
 from ..ordering.base import RENEWAL_SECONDS, Unavailable
 from ..ordering.database import DatabaseThreads, in_database
+from ..ordering.sqlite_turns import ahead_of_other_writes
 from ..parties.consumer import PartyConsumer
 from ..replays import progress
 from ..rooms.consumers import FriendsConsumer, StrangerConsumer
-from . import cleanup
+from . import cleanup, errors
 from .health import Health
 
 logger = logging.getLogger(__name__)
@@ -52,6 +55,8 @@ class Jobs:
             (REPORT_SECONDS, self._report),
             (5, self.health.fault),
             (2, self._read_new_replays),
+            (5, self._fold_sqlite_log),
+            (5, lambda: in_database(errors.store)),
             (300, lambda: self._slowly(_clean_up_if_due)),
         ]
         self._running = [asyncio.create_task(_repeat(rest, job)) for rest, job in jobs]
@@ -75,21 +80,31 @@ class Jobs:
         departures = self.process.departures
         while leaving := dict(itertools.islice(departures.items(), 200)):
             await in_database(record_departures, list(leaving), set(leaving.values()))
-            for connection in leaving:
-                del departures[connection]
+            for each in leaving:
+                del departures[each]
 
     async def _read_new_replays(self) -> None:
         """One worker reads them, so that no page has more than its own few to read."""
-        while min(self.process.ordering.workers, default="") == self.process.id:
+        while self._is_first_worker():
             if not await self._slowly(progress.read_some):
                 return
             await asyncio.sleep(0.05)
+
+    async def _fold_sqlite_log(self) -> None:
+        path, alone = connection.settings_dict["NAME"], not settings.REDIS_URL
+        mine = connection.vendor == "sqlite" and (alone or self._is_first_worker())
+        if mine and await asyncio.to_thread(sqlite_log.fold, path):
+            with self.process.ordering.moves_held(), ahead_of_other_writes():
+                await asyncio.to_thread(sqlite_log.start_again, path)
+
+    def _is_first_worker(self) -> bool:
+        return min(self.process.ordering.workers, default="") == self.process.id
 
     async def _report(self) -> None:
         process, counters, tables = self.process, self.process.counters, self.process.tables.by_code.values()
         counters.tables = sum(table.users > 0 for table in tables)
         counters.sockets = sum(len(table.sockets) for table in tables)
-        for worker in await in_database(_write_report, process.id, asdict(counters)):
+        for worker in await in_database(_write_report, process.id, asdict(counters), self.health.failing):
             if not await process.ordering.has_lease(worker):
                 await in_database(Worker.objects.filter(id=worker).mark_lapsed)
 
@@ -105,11 +120,11 @@ async def _repeat(rest: float, job: Callable[[], Awaitable[object]]) -> None:
         await asyncio.sleep(rest)
 
 
-def _write_report(worker: str, counters: dict[str, object]) -> list[str]:
+def _write_report(worker: str, counters: dict[str, object], failing: str) -> list[str]:
     """Returns the workers whose reports are current."""
     clock.follow_database()
-    report = Worker(worker, clock.now(), counters, "" if settings.REDIS_URL else settings.SPEED_HOME)
-    fields = ["seen_at", "counters", "alone_at"]
+    report = Worker(worker, clock.now(), counters, "" if settings.REDIS_URL else settings.SPEED_HOME, failing=failing)
+    fields = ["seen_at", "counters", "alone_at", "failing"]
     Worker.objects.bulk_create([report], update_conflicts=True, update_fields=fields, unique_fields=["id"])
     return list(Worker.objects.live().values_list("id", flat=True))
 

@@ -4,7 +4,7 @@ from ..codes import new_code
 from ..engine.table import Mode
 from .lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
 from .parties import Match, Member, Party, PartyQuerySet, PastMatch, Result, match_in
-from .players import Player
+from .players import DeviceLink, Player
 from .replays import Best, DailyFinish, Replay, ReplayQuerySet
 from .searches import Seeker
 from .site import Asset, DailyCount, Fact, Quota
@@ -33,6 +33,7 @@ __all__ = [
     "ConnectionQuerySet",
     "DailyCount",
     "DailyFinish",
+    "DeviceLink",
     "Fact",
     "FormerSeat",
     "Handover",

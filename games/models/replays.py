@@ -81,6 +81,8 @@ class DailyFinish(models.Model):
 
     browser = models.CharField(max_length=64)
     day = models.CharField(max_length=10)
+    at = models.DateTimeField(null=True)
+    zone = models.SmallIntegerField(db_default=0, help_text="In minutes east of UTC.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["browser", "day"], name="one_finish_a_day")]

@@ -5,6 +5,7 @@ from datetime import date
 
 from django.db import models
 from django.db.models import F
+from django.db.models.functions import Now
 
 from . import clock
 
@@ -35,6 +36,7 @@ class Asset(models.Model):
 
     name = models.CharField(primary_key=True, max_length=200)
     text = models.TextField()
+    shared_at = models.DateTimeField(db_default=Now())
 
     def __str__(self) -> str:
         return self.name

@@ -59,6 +59,7 @@ class RoomQuerySet(models.QuerySet["Room"]):
 class Room(StoredTable):
     strangers = models.BooleanField(default=False, editable=False)  # the site paired them, so nobody is invited
     language = models.CharField(max_length=8, blank=True, db_default="", editable=False)  # its maker's
+    counted = models.BooleanField(db_default=False, editable=False)  # as an invitation that led to a round
 
     objects = RoomQuerySet.as_manager()  # type: ignore[misc]
 
@@ -154,6 +155,7 @@ class SaveSlot(StoredTable):
     browser = models.CharField(max_length=64)
     mode = models.CharField(max_length=8, choices=[(mode.value, mode.value) for mode in Mode])
     day = models.CharField(max_length=10, blank=True, help_text="The date, for a daily deal.")
+    zone = models.SmallIntegerField(db_default=0, help_text="Where a daily deal is played, in minutes east of UTC.")
 
     objects = SaveSlotQuerySet.as_manager()  # type: ignore[misc]
 

@@ -32,6 +32,7 @@ class Worker(models.Model):
     alone_at = models.CharField(
         max_length=64, blank=True, db_default="", help_text="Without Redis: its machine and folder."
     )
+    failing = models.CharField(max_length=16, blank=True, db_default="", help_text="The store that cannot take a move.")
 
     objects = WorkerQuerySet.as_manager()
 

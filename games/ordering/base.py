@@ -5,6 +5,7 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ..engine import stored
@@ -89,6 +90,10 @@ class Ordering(ABC):
 
     async def keep_up(self) -> None:  # noqa: B027
         """Until cancelled, do the store's own upkeep."""
+
+    def moves_held(self) -> AbstractContextManager[None]:
+        """Meanwhile, no move is written from the event loop itself."""
+        return nullcontext()
 
     async def checkpoint(self, early_ms: int = 0) -> int:
         """Write to the database the tables that are due, whichever worker changed them. Returns their number."""

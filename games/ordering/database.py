@@ -25,8 +25,8 @@ def is_outage(error: BaseException | None) -> bool:
 
 
 class DatabaseThreads:
-    def __init__(self, threads: int, patience: float | None = 6) -> None:
-        self._threads, self._patience = ThreadPoolExecutor(threads, "database"), patience
+    def __init__(self, threads: int, patience: float | None = 6, name: str = "database") -> None:
+        self._threads, self._patience = ThreadPoolExecutor(threads, name), patience
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` on one of the threads. An outage of the database raises Unavailable."""

@@ -4,8 +4,8 @@ import asyncio
 import json
 import sqlite3
 import time
-from collections.abc import Mapping
-from contextlib import closing, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from django.db import Error, connection, transaction
 
@@ -14,10 +14,11 @@ from ..engine.table import Table
 from ..models import StoredTable, clock
 from . import replays
 from .base import FateUnknown, Gone, Ordering, Snapshot, Unavailable, ends_round, read
-from .database import TooSlow, in_database
+from .database import DatabaseThreads, TooSlow, in_database
+from .sqlite_turns import MOVES_THREAD, ahead_of_other_writes
 
 _BUSY_SECONDS = 3
-_WAL_SECONDS = 5
+_for_moves = DatabaseThreads(2, name=MOVES_THREAD)  # so that no move queues behind newcomers
 _UPDATE = """
     UPDATE games_storedtable SET seq = seq + 1, state = ?, played = ?, last_active = datetime('now')
     WHERE code = ? AND seq = ?
@@ -35,7 +36,7 @@ class DatabaseOrdering(Ordering):
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
         try:
-            return await in_database(_commit, code, seq, after, ends_round(before, after))
+            return await _for_moves(_commit, code, seq, after, ends_round(before, after))
         except TooSlow as error:
             raise FateUnknown(error.reason, "database") from error
 
@@ -63,15 +64,14 @@ def _commit(code: str, seq: int, table: Table, finished: bool) -> bool:
 
 
 class SqliteOrdering(DatabaseOrdering):
-    """Stores a move on the event loop, in plain SQL. Through a thread and the ORM, a move costs twice as much CPU."""
+    """Stores a move on the event loop, in plain SQL. That saves a hop to a thread and the ORM's work on each one."""
 
     def __init__(self, worker: str) -> None:
         super().__init__(worker)
-        self._path = connection.settings_dict["NAME"]
-        self._db = sqlite3.connect(self._path, timeout=0, isolation_level=None)
-        self._db.execute("PRAGMA synchronous=NORMAL")
-        # `keep_up` folds the log on a thread; this is the backstop for when writes never pause.
-        self._db.execute("PRAGMA wal_autocheckpoint=10000")
+        self._db = sqlite3.connect(connection.settings_dict["NAME"], timeout=0, isolation_level=None)
+        self._db.executescript("PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=0")
+        self._may_write = asyncio.Event()
+        self._may_write.set()
         self._db.text_factory = bytes
 
     async def load(self, code: str, at_least: int = 0) -> Snapshot:
@@ -82,7 +82,10 @@ class SqliteOrdering(DatabaseOrdering):
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
         if ends_round(before, after):
-            return await super().commit(code, seq, before, after)
+            with ahead_of_other_writes():
+                return await super().commit(code, seq, before, after)
+        while not self._may_write.is_set():
+            await self._may_write.wait()
         return (await self._execute(_UPDATE, stored.dump(after), after.played, code, seq)).rowcount == 1
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
@@ -93,29 +96,34 @@ class SqliteOrdering(DatabaseOrdering):
         )
         return [code.decode() for (code,) in cursor.fetchall()]
 
-    async def keep_up(self) -> None:
-        while True:
-            await asyncio.sleep(_WAL_SECONDS)
-            await asyncio.to_thread(self._fold_log)
+    @contextmanager
+    def moves_held(self) -> Iterator[None]:
+        self._may_write.clear()
+        try:
+            yield
+        finally:
+            self._may_write.set()
 
     async def close(self) -> None:
         self._db.close()
 
-    def _fold_log(self) -> None:
-        # Waits for the disk, which the event loop must not.
-        with suppress(sqlite3.Error), closing(sqlite3.connect(self._path)) as db:
-            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
     async def _execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        deadline = None
-        while True:
-            try:
-                return self._db.execute(sql, values)
-            except sqlite3.Error as error:
-                kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                if kind == sqlite3.SQLITE_IOERR:
-                    raise FateUnknown(str(error), "database") from error
-                deadline = deadline or time.monotonic() + _BUSY_SECONDS
-                if kind != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise Unavailable(str(error), "database") from error
-            await asyncio.sleep(0.001)
+        if cursor := self._try(sql, values):
+            return cursor
+        deadline = time.monotonic() + _BUSY_SECONDS
+        with ahead_of_other_writes():
+            while time.monotonic() < deadline:
+                await asyncio.sleep(0.001)
+                if cursor := self._try(sql, values):
+                    return cursor
+        raise Unavailable("database is locked", "database")
+
+    def _try(self, sql: str, values: tuple[object, ...]) -> sqlite3.Cursor | None:
+        """None while another connection has the write lock."""
+        try:
+            return self._db.execute(sql, values)
+        except sqlite3.Error as error:
+            kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if kind == sqlite3.SQLITE_BUSY:
+                return None
+            raise (FateUnknown if kind == sqlite3.SQLITE_IOERR else Unavailable)(str(error), "database") from error

@@ -124,7 +124,7 @@ async def _prepare(connection: AbstractConnection) -> None:
     try:
         replication = (await ask("INFO", "replication")).decode()
     except ResponseError:
-        return  # not every user may ask
+        return  # `serve` has warned of this.
     # A replica that has been promoted remembers whom it followed.
     if (followed := replication.partition("master_replid2:")[2][:40]).strip("0"):
         await ask("EVALSHA", _SHAS[ADOPT], 0, followed)

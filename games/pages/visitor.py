@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.utils.cache import patch_cache_control
 
-from ..codes import KEY_COOKIE, digest, new_key, valid_key
+from ..codes import FORMER_KEY_COOKIE, KEY_COOKIE, digest, new_key, valid_key
 from ..limits import address_key
 from ..models import SAVE_DAYS
 
@@ -19,13 +19,13 @@ def is_htmx(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
 
 
-def _key(request: HttpRequest) -> str:
+def key_of(request: HttpRequest) -> str:
     key: str = valid_key(request.COOKIES.get(KEY_COOKIE)) or request.META.setdefault("speed.new_key", new_key())
     return key
 
 
 def browser_of(request: HttpRequest) -> str:
-    return digest(_key(request))
+    return digest(key_of(request))
 
 
 def address_of(request: HttpRequest) -> str:
@@ -35,13 +35,13 @@ def address_of(request: HttpRequest) -> str:
 def with_key(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """Give the browser its key and a CSRF cookie, or renew them."""
     get_token(request)
-    response.set_cookie(
-        KEY_COOKIE,
-        _key(request),
-        max_age=SAVE_DAYS * 86400,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_key(response, KEY_COOKIE, key_of(request))
+    if former := valid_key(request.COOKIES.get(FORMER_KEY_COOKIE)):
+        set_key(response, FORMER_KEY_COOKIE, former)
     patch_cache_control(response, private=True, no_store=True)  # Back must not show it after Forget
     return response
+
+
+def set_key(response: HttpResponse, cookie: str, key: str) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(cookie, key, max_age=SAVE_DAYS * 86400, secure=secure, httponly=True, samesite="Lax")

@@ -56,6 +56,8 @@ class PartyConsumer(WaitingConsumer):
         self.party, self.parts = _open.setdefault(code, OpenParty(code)), dict[str, str]()
         self._showing = asyncio.Lock()
         self.html = self.query.get("html", "") if self.language else ""  # The view, for htmx in place of JSON.
+        if self.former:
+            self.browser = await self.in_turn(members.known_as, code, self.browser, self.former)
         await self.join_group(party_group(code))
         await self.in_turn(members.arrive, code, self.browser, self.process.id, self.connection)
         await self.party.read()

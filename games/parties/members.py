@@ -165,3 +165,8 @@ def _give_offered_names(party: Party, members: QuerySet[Member], salt: str = "")
             offered = names.offered(member.browser + salt)
             taken[member.id] = names.told_apart(offered, (name for id_, name in taken.items() if id_ != member.id))
             party.members.filter(id=member.id).update(name=taken[member.id])
+
+
+def known_as(code: str, browser: str, former: str) -> str:
+    """Two devices that were both in a party before they were linked keep their two places."""
+    return former if former and Member.objects.filter(party=code, browser=former).exists() else browser

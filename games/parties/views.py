@@ -12,7 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from ..codes import find_code
+from ..codes import find_code, former_browser
 from ..consumers.table_access import seats_changed
 from ..consumers.waiting import notify_from_view
 from ..engine.table import Mode
@@ -99,7 +99,7 @@ def meanwhile(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_POST
 def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
-    browser = browser_of(request)
+    browser = _known_as(request, code)
     try:
         state = read(code)
         member = {str(each): each for each in state.members}.get(request.POST.get("member", ""), 0)
@@ -135,7 +135,7 @@ def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
 def _page(
     request: HttpRequest, state: State, fault: str = "", status: int = 200, typed: str = "", view: str = "page"
 ) -> HttpResponse:
-    browser, party = browser_of(request), state.party
+    browser, party = _known_as(request, state.party.code), state.party
     link, own_name = absolute(party.get_absolute_url(), request), names.of_browsers([browser]).get(browser)
     context = {
         "party": party,
@@ -152,6 +152,10 @@ def _page(
     }
     template = "games/party/screen.html" if view == "screen" else "games/party/party.html"
     return with_key(request, render(request, template, context, status=status))
+
+
+def _known_as(request: HttpRequest, code: str) -> str:
+    return members.known_as(code, browser_of(request), former_browser(request.COOKIES))
 
 
 def _no_party(request: HttpRequest) -> HttpResponse:

@@ -55,7 +55,7 @@ class Link(NamedTuple):
     def own_time(self, steps: Sequence[Step], begun: int, until: int, seat: Seat, card: Card) -> int:
         """From step `begun` until then, less the link's part. The page shows one's own play without waiting."""
         since = steps[begun].at
-        foreseen = _is_play(steps[begun], seat) and card in steps[begun - 1].position.hands[seat]
+        foreseen = is_play(steps[begun], seat) and card in steps[begun - 1].position.hands[seat]
         stalled = sum(max(0, min(until, end) - max(since, start)) for start, end in self.stalls)
         return max(0, until - since - stalled - (0 if foreseen else self.lag_ms))
 
@@ -71,7 +71,7 @@ def links_of(notes: dict[str, Any] | None) -> tuple[Link, Link]:
 
 def figures(steps: Sequence[Step], seat: Seat, link: Link = NO_LINK) -> Figures:
     reactions = list(_reactions(steps, seat, link))
-    runs = [len(list(run)) for mine, run in groupby(_is_play(step, seat) for step in steps) if mine]
+    runs = [len(list(run)) for mine, run in groupby(is_play(step, seat) for step in steps) if mine]
     return Figures(
         reaction_ms=round(median(reactions)) if reactions else None,
         longest_chain=max(runs, default=0),
@@ -112,11 +112,11 @@ def missed_chains(steps: Sequence[Step], seat: Seat) -> int:
     return len(list(_missed_chains(steps, seat, 0)))
 
 
-def _is_play(step: Step, seat: Seat) -> bool:
+def is_play(step: Step, seat: Seat) -> bool:
     return step.seat == seat and step.card is not None
 
 
-def _playable(position: Position, seat: Seat) -> list[Card]:
+def playable(position: Position, seat: Seat) -> list[Card]:
     left, right = position.tops
     return [card for card in position.hands[seat] if card and (fits(card, left) or fits(card, right))]
 
@@ -126,12 +126,12 @@ def _reactions(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[int]:
     for index, step in enumerate(steps):
         if step.card and step.seat == seat:
             yield link.own_time(steps, since[step.card], step.at, seat, step.card)
-        since = {card: since.get(card, index) for card in _playable(step.position, seat)}
+        since = {card: since.get(card, index) for card in playable(step.position, seat)}
 
 
 def _covered(before: Step, after: Step, seat: Seat) -> bool:
     theirs = after.card is not None and after.seat != seat
-    return theirs and not set(_playable(before.position, seat)) <= set(_playable(after.position, seat))
+    return theirs and not set(playable(before.position, seat)) <= set(playable(after.position, seat))
 
 
 def _waits(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[Wait]:
@@ -139,8 +139,8 @@ def _waits(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[Wait]:
     since: dict[Card, int] = {}
     ended: list[Wait] = []
     for index, step in enumerate(steps):
-        acted = _is_play(step, seat) or index == len(steps) - 1
-        fitting = _playable(step.position, seat)
+        acted = is_play(step, seat) or index == len(steps) - 1
+        fitting = playable(step.position, seat)
         for card in [card for card in since if acted or card not in fitting]:
             begun = since.pop(card)
             ended.append(Wait(0, begun, card, link.own_time(steps, begun, step.at, seat, card)))
@@ -158,6 +158,6 @@ def _missed_chains(steps: Sequence[Step], seat: Seat, card_ms: int) -> Iterator[
             best = len(longest_chain(hand, *before.position.tops))
             instead = 1 + len(longest_chain((card for card in hand if card != after.card), *after.position.tops))
             # Unless the cards that they drew made up for it.
-            if best > instead and best > len(list(takewhile(lambda step: _is_play(step, seat), steps[index + 1 :]))):
+            if best > instead and best > len(list(takewhile(lambda step: is_play(step, seat), steps[index + 1 :]))):
                 line = longest_line(hand, before.position.tops)
                 yield MissedChain((best - instead) * card_ms, index, after.card, after.pile, line, instead)

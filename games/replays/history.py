@@ -25,12 +25,16 @@ class Played(NamedTuple):
         return self.replay.mode != Mode.LOCAL
 
     @property
+    def readable(self) -> bool:
+        return self.personal and bool(self.replay.figures)
+
+    @property
     def won(self) -> bool:
         return self.replay.winner == self.seat
 
     @property
     def reaction_ms(self) -> int | None:
-        return Figures(*self.replay.figures[self.seat]).reaction_ms if self.personal and self.replay.figures else None
+        return Figures(*self.replay.figures[self.seat]).reaction_ms if self.readable else None
 
     @property
     def kind(self) -> str:

@@ -1,8 +1,6 @@
 """Reading each replay once, for its figures, its players' bests and their streaks of daily deals."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
-from itertools import count, takewhile
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,11 +9,12 @@ from ..engine import record
 from ..engine.position import BOTH
 from ..engine.stored import FORMAT
 from ..engine.table import Mode
-from ..models import Best, DailyFinish, Replay
-from . import coach
+from ..models import Best, DailyFinish, Replay, SaveSlot
+from . import coach, counts
 from .wording import kind_of
 
-_AT_ONCE = 10
+_AT_ONCE = 5
+_WORKED_OUT = ("figures", "coached", "ended", "winner", "time_ms")
 
 
 def unread(replays: QuerySet[Replay] | None = None) -> QuerySet[Replay]:
@@ -36,15 +35,18 @@ def read(replays: Sequence[Replay]) -> None:
         return
     for replay in fresh:
         _work_out(replay)
+    finishes, bests = _finishes(fresh), [best for replay in fresh for best in _candidates(replay)]
+    kinds = counts.kinds_of(fresh)
     with transaction.atomic():
         # Read again under the lock, so that a browser that has just been forgotten gets no new best.
-        rows = Replay.objects.filter(id__in=[replay.id for replay in fresh]).order_by("id").select_for_update()
-        browsers = {browser for pair in rows.values_list("first_browser", "second_browser") for browser in pair} - {""}
-        Replay.objects.bulk_update(fresh, ["figures", "coached", "ended", "winner", "time_ms"])
-        finishes = sorted({(each.first_browser, each.day) for each in fresh if each.day})
-        days = [DailyFinish(browser=browser, day=day) for browser, day in finishes if browser in browsers]
-        DailyFinish.objects.bulk_create(days, ignore_conflicts=True)
-        keep_bests([best for replay in fresh for best in _candidates(replay) if best.browser in browsers])
+        locked = Replay.objects.filter(id__in=[replay.id for replay in fresh]).order_by("id").select_for_update()
+        rows = list(locked.values_list("id", "coached", "first_browser", "second_browser"))
+        browsers = {browser for row in rows for browser in row[2:]} - {""}
+        for replay in fresh:
+            Replay.objects.filter(id=replay.id).update(**{name: getattr(replay, name) for name in _WORKED_OUT})
+        DailyFinish.objects.bulk_create([each for each in finishes if each.browser in browsers], ignore_conflicts=True)
+        keep_bests([best for best in bests if best.browser in browsers])
+        counts.add([kinds[id_] for id_, coached, *_ in rows if not coached])
 
 
 def keep_bests(candidates: Sequence[Best]) -> None:
@@ -68,14 +70,12 @@ def has_finished(browser: str, day: str) -> bool:
     return finished.exists() or unread().filter(first_browser=browser, day=day).exists()
 
 
-def streak_before(browser: str, day: str) -> int:
-    """How many daily deals in a row the browser had finished, up to the one before this."""
-    days = {
-        *DailyFinish.objects.filter(browser=browser, day__lt=day).order_by("-day").values_list("day", flat=True)[:999]
-    }
-    days.update(unread().filter(first_browser=browser).exclude(day="").values_list("day", flat=True)[:99])
-    earlier = ((date.fromisoformat(day) - timedelta(days=back)).isoformat() for back in count(1))
-    return len(list(takewhile(days.__contains__, earlier)))
+def _finishes(replays: Sequence[Replay]) -> list[DailyFinish]:
+    dailies = sorted((each for each in replays if each.day), key=lambda each: (each.first_browser, each.day))
+    slots = SaveSlot.objects.filter(browser__in=[each.first_browser for each in dailies], day__gt="")
+    zones = {(browser, day): zone for browser, day, zone in slots.values_list("browser", "day", "zone")}
+    keys = ((each.first_browser, each.day, each.finished_at) for each in dailies)
+    return [DailyFinish(browser=who, day=day, at=at, zone=zones.get((who, day), 0)) for who, day, at in keys]
 
 
 def _work_out(replay: Replay) -> None:

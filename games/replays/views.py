@@ -1,13 +1,15 @@
 """A finished round with its coach, playing its cards again, and this browser's list of rounds."""
 
 import json
+import re
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from math import ceil
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
@@ -15,7 +17,7 @@ from django.views.decorators.http import require_safe
 
 from ..codes import find_code
 from ..consumers.table_access import write_checkpoints
-from ..deals import daily_deal_of
+from ..deals import may_play
 from ..engine import record
 from ..engine.position import BOTH, OTHER, Position, Seat
 from ..engine.record import Step
@@ -24,9 +26,10 @@ from ..models import REPLAY_DAYS, Replay, clock, match_in
 from ..models.parties import NAMELESS
 from ..ordering.base import Unavailable
 from ..pages.errors import explain
+from ..pages.links import absolute
 from ..pages.tables import table_page
-from ..pages.visitor import browser_of
-from . import advice, charts, coach, history, progress, wording
+from ..pages.visitor import browser_of, with_key
+from . import advice, charts, coach, habits, history, progress, streaks, summary, wording
 from .wording import isolated
 
 _private = cache_control(private=True, no_store=True)  # Back must not show these after Forget
@@ -42,7 +45,10 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     below = _side(request, found, own)
     party, names = _party_and_names(found, own, browser_of(request))
     if request.path != found.get_absolute_url():
-        return redirect(found.url_from(below))
+        return redirect(
+            found.url_from(below)
+            + "".join(f"&step={step}" for step in re.findall(r"^\d{1,4}", request.GET.get("step", "")))
+        )
     context: dict[str, object] = {
         "replay": found,
         "kind": wording.kinds().get(wording.kind_of(found)),
@@ -124,6 +130,17 @@ def play(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 @_private
+def daily_summary(request: HttpRequest, code: str) -> HttpResponse:
+    found, browser = _find(code), browser_of(request)
+    if found is None or not found.day or found.first_browser != browser:
+        return _no_replay(request)
+    streak = streaks.before(streaks.finishes_of(browser), date.fromisoformat(found.day)) + 1
+    text = "\n".join(summary.lines(found, streak, absolute(reverse("daily"), request)))
+    return JsonResponse({"text": text, "streak": streak})
+
+
+@require_safe
+@_private
 def rounds(request: HttpRequest) -> HttpResponse:
     browser = browser_of(request)
     before = Replay.objects.filter(id=code).first() if (code := find_code(request.GET.get("before", ""))) else None
@@ -139,8 +156,14 @@ def rounds(request: HttpRequest) -> HttpResponse:
         "line": charts.series(reactions, most) if len(reactions) > 1 else "",
         "most": most,
         "days": REPLAY_DAYS,
+        "habit": None if before else habits.costliest([_for_habits(each) for each in played if each.readable]),
     }
-    return render(request, "games/rounds.html", context)
+    return with_key(request, render(request, "games/rounds.html", context))
+
+
+def _for_habits(played: history.Played) -> habits.Round:
+    replay, seat = played.replay, played.seat
+    return habits.Round(replay.id, list(record.steps(replay.record)), seat, coach.links_of(replay.notes)[seat])
 
 
 def _find(text: str) -> Replay | None:
@@ -161,7 +184,7 @@ def _no_replay(request: HttpRequest) -> HttpResponse:
 def _is_secret(found: Replay, request: HttpRequest) -> bool:
     """From someone who can still play its daily deal."""
     browser = browser_of(request)
-    return bool(found.day) and found.day >= daily_deal_of(browser) and not progress.has_finished(browser, found.day)
+    return bool(found.day) and may_play(browser, found.day) and not progress.has_finished(browser, found.day)
 
 
 def _is_computer(found: Replay, seat: Seat) -> bool:

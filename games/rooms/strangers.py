@@ -1,13 +1,16 @@
 """Pairing two browsers that are both waiting."""
 
 from collections.abc import Collection, Iterable
+from datetime import timedelta
 
 from django.db import transaction
 
 from ..limits import SEARCHES, OverLimit
-from ..models import Seeker, clock
+from ..models import DailyCount, Seeker, clock
 from ..models.searches import POLL_SILENCE
 from .opening import open_room
+
+_ONE_SEARCH = timedelta(minutes=5)
 
 
 def search_group(browser: str) -> str:
@@ -18,6 +21,9 @@ def line_up(browser: str, address: str, connection: str = "") -> None:
     """A browser's newest search has its place. `connection` is empty for a program that polls."""
     if not SEARCHES.take(address):
         raise OverLimit
+    # A page that reconnects is still on the same search.
+    if not Seeker.objects.filter(browser=browser, room=None, seen_at__gt=clock.now() - _ONE_SEARCH).exists():
+        DailyCount.objects.add({"searches": 1})
     now, fields = clock.now(), ["since", "seen_at", "room", "connection"]
     seeker = Seeker(browser=browser, since=now, seen_at=now, connection=connection)
     Seeker.objects.bulk_create([seeker], update_conflicts=True, update_fields=fields, unique_fields=["browser"])
@@ -39,6 +45,7 @@ def pair_waiting() -> list[str]:
 def give_room(browsers: Collection[str]) -> str:
     room = open_room(*browsers, strangers=True)
     Seeker.objects.filter(browser__in=browsers).update(room=room)
+    DailyCount.objects.add({"found": len(browsers)})
     return room.code
 
 

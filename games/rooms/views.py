@@ -18,7 +18,7 @@ from ..codes import find_code
 from ..consumers.save_slots import renew_saves
 from ..engine.table import Mode
 from ..limits import NEW_ROOMS
-from ..models import FormerSeat, Member, Room, clock, match_in
+from ..models import DailyCount, FormerSeat, Member, Room, clock, match_in
 from ..models.parties import NAMELESS
 from ..pages import errors
 from ..pages.links import absolute, is_only_here, qr_code, socket_of
@@ -103,7 +103,9 @@ def new_room(request: HttpRequest) -> HttpResponse:
         return errors.too_many(request)
     language = request.POST.get("language", "")
     language = language if language in dict(settings.LANGUAGES) else get_language() or ""
-    return with_key(request, redirect(open_room(browser_of(request), language=language)))
+    opened = open_room(browser_of(request), language=language)
+    DailyCount.objects.add({"rooms": 1})
+    return with_key(request, redirect(opened))
 
 
 @require_safe

@@ -1,6 +1,8 @@
 """A browser's save slots: the server's copy of a game that is played in the page."""
 
+import re
 from contextlib import suppress
+from datetime import timedelta
 
 import msgspec
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -16,6 +18,8 @@ from ..models import SaveSlot
 from ..ordering import replays
 from ..ordering.base import Gone
 from ..pages.visitor import address_of, browser_of, is_known
+
+_LONGEST_OFFLINE = timedelta(days=30)
 
 
 @require_safe
@@ -47,12 +51,19 @@ def upload(request: HttpRequest) -> HttpResponse:
         return _refused(400, *refusal.args)
     except OverLimit:
         return _refused(429, "slow_down", "too many new saves in this hour")
+    answer = {"replay": _keep_replay(request, slot.code, table)} if table.phase is Phase.FINISHED else {}
     if "past" not in request.GET:
         overwrite_table(slot.code, table, slot.seq)
-    if table.phase is not Phase.FINISHED:
-        return JsonResponse({})
-    replays.keep([replay := replays.replay_of(slot.code, table)])
-    return JsonResponse({"replay": replay.get_absolute_url()})
+    return JsonResponse(answer)
+
+
+def _keep_replay(request: HttpRequest, code: str, table: Table) -> str:
+    replay = replays.replay_of(code, table)
+    # The page says how long ago, and not when, so that a clock that is set wrongly does not matter.
+    if re.fullmatch(r"[0-9]{1,15}", ago := request.GET.get("ago", "")):
+        replay.finished_at -= min(timedelta(milliseconds=int(ago)), _LONGEST_OFFLINE)
+    replays.keep([replay])
+    return replay.get_absolute_url()
 
 
 class _Refused(Exception):

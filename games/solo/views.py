@@ -1,19 +1,20 @@
 """The first page, the other tables that are played in the page, and the daily deal. None of them writes a row."""
 
-from datetime import UTC, datetime, time, timedelta
+import json
+from datetime import date, timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from ..deals import daily_deal_of, today
+from ..deals import open_days, today, unfinished_days
 from ..engine.table import Mode
 from ..models import clock
 from ..pages.links import socket_of
 from ..pages.tables import table_page
 from ..pages.visitor import browser_of
-from ..replays import progress
+from ..replays import streaks
 
 
 @require_safe
@@ -25,15 +26,19 @@ def solo(request: HttpRequest, mode: Mode = Mode.COMPUTER, seeking: bool = False
 
 @require_safe
 def daily(request: HttpRequest) -> HttpResponse:
-    day = daily_deal_of(browser_of(request))
-    tomorrow = datetime.combine(datetime.fromisoformat(day), time(), UTC) + timedelta(days=1)
+    """The script picks the date where it is. A program that reads the page finds the socket of the date in UTC."""
+    browser = browser_of(request)
+    finishes, begun = streaks.finishes_of(browser), unfinished_days(browser)
+    yesterday = (clock.now() - timedelta(days=1)).date().isoformat()
+    day = yesterday if yesterday in begun else today()
+    before = {each: streaks.before(finishes, date.fromisoformat(each)) for each in (*open_days(), *begun)}
+    calendar = {"now": clock.now().timestamp() * 1000, "begun": begun, "streaks": before}
     return table_page(
         request,
         "daily",
         mode=Mode.COMPUTER.value,
         socket=socket_of(f"{reverse('daily')}{day}/"),
         day=day,
-        late=day != today(),
-        streak=progress.streak_before(browser_of(request), day),
-        next_in_ms=(tomorrow - clock.now()) // timedelta(milliseconds=1),
+        streak=before[day],
+        calendar=json.dumps(calendar),
     )

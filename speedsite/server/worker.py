@@ -12,13 +12,13 @@ from contextlib import suppress
 
 import django
 import uvloop
+from twisted.internet import asyncioreactor
 
 from .. import static_files
 
 
 def run(listener: socket.socket) -> None:
-    # Daphne makes its event loop when it is imported.
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    use_uvloop()
     django.setup()
     static_files.collect()  # a replaced worker may be of a newer release than its supervisor
     # Keep this order: the application loads Django's apps, which the rest need.
@@ -32,6 +32,12 @@ def run(listener: socket.socket) -> None:
     # A page or a checkpoint on another thread must not keep a move waiting for the usual 5 ms.
     sys.setswitchinterval(0.0003)
     SiteServer(application, listener, application.start, application.stop).run()
+
+
+def use_uvloop() -> None:
+    """Call this before Daphne is imported, which would otherwise give Twisted asyncio's own loop."""
+    asyncio.set_event_loop(loop := uvloop.new_event_loop())
+    asyncioreactor.install(loop)  # type: ignore[no-untyped-call]
 
 
 def settle_collector() -> None:

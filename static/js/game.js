@@ -49,7 +49,7 @@ export class Game {
     /** @type {Picture} */
     this.picture = {
       ...{ state: null, live: null, own: null, link: "connecting", setup },
-      ...{ stalled: false, nudged: false, hurry: false, notice: "", news: [] },
+      ...{ stalled: false, nudged: false, hurry: false, notice: "", advice: "", news: [] },
     };
     this.transport = open({
       message: (message) => this.#hear(message),
@@ -173,6 +173,10 @@ export class Game {
     if (before?.phase !== state.phase || String(before.centre) !== String(state.centre)) this.#awaitPlay();
     const dealt = before?.round !== state.round || before.seat !== state.seat || before.damaged !== state.damaged;
     if (dealt || before.phase !== state.phase) Object.assign(this.picture, { news: [], notice: "" });
+    if (dealt && before && this.picture.advice) {
+      this.picture.advice = "";
+      setPref("frozen", true);
+    }
     this.#draw(dealt ? { dealt } : before.flips === state.flips ? {} : { flipped: true });
     if (state.phase === "playing" && state.seat !== null && !state.caption && !pref("seen")) setPref("seen", true);
     emit("state", before, state);
@@ -191,8 +195,9 @@ export class Game {
     const ms = state.strict && this.referee.frozenFor(seat);
     if (!ms) return this.#refuse(card, "misfit", misfit(state, pile));
     sound("freeze");
-    this.remark(frozen(state, seat, ms, !pref("frozen")));
-    setPref("frozen", true);
+    this.remark(frozen(state, seat, ms));
+    // Nobody reads in a race, so the reason stays to the end of the round, and on its result.
+    if (!pref("frozen")) this.picture.advice = gettext("Two wrong cards in a row freeze your hand. Look, then play.");
   }
 
   /** @type {(card: Card, why: "misfit" | "beaten", notice: string) => void} */

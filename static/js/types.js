@@ -76,6 +76,7 @@
  * @property {DOMStringMap} setup What the server said of this table when it made the page.
  * @property {boolean} stalled The server has not answered this page for a while.
  * @property {boolean} nudged Somebody has overlooked a card.
+ * @property {string} advice It stays for the rest of the round.
  * @property {boolean} hurry The clock in play is in its last seconds.
  * @property {string} notice A passing remark, which comes before the status.
  * @property {string[]} news Of a finished round: a new best, the next pace.

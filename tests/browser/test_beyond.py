@@ -1,6 +1,9 @@
 """Replays, strangers, the daily deal and seats that move."""
 
 import re
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.sync_api import expect
@@ -62,7 +65,7 @@ def test_leaving_the_page_leaves_the_queue(visit, site, leave):
 
 
 @pytest.mark.parametrize("wins", [True, False])
-def test_the_daily_deal_ends_with_a_streak_and_a_time_to_share_if_it_was_won(visit, site, wins):
+def test_the_daily_deal_ends_with_a_streak_and_a_result_to_share(visit, site, wins):
     screen = visit(script=SHARE)
     screen.button("Menu").click()
     screen.link("Daily deal").click()
@@ -78,11 +81,24 @@ def test_the_daily_deal_ends_with_a_streak_and_a_time_to_share_if_it_was_won(vis
     for key in "sf" * wins:
         screen.page.keyboard.press(key)
     expect(screen.phase("finished").page.locator(".streak")).to_have_text(re.compile(r"Streak: 1 day\. Next deal in"))
-    expect(screen.button("Share my time")).to_have_count(int(wins))
-    if wins:
-        screen.button("Share my time").click()
-        text = screen.until("window.shared")["text"]
-        assert re.fullmatch(rf"Speed, daily deal of {day}: I won in \d+\.\d s, 1 pause\. {site.url}/daily/", text)
+    screen.button("Share my time" if wins else "Share my result").click()
+    title, result, streak, race, link = screen.until("window.shared")["text"].splitlines()
+    assert re.fullmatch(rf"Speed, daily deal of .* {int(day[8:])}, {day[:4]}", title)
+    assert re.fullmatch(rf"I {'won' if wins else 'lost'} in \d+\.\d s, 1 pause", result)
+    assert (streak, len(race), link) == ("Streak: 1 day", 10, f"{site.url}/daily/")
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Etc/GMT+12"])
+def test_the_daily_deal_goes_by_the_players_date_and_a_page_offers_the_next_after_midnight(visit, zone):
+    screen = visit("/rules/", timezone_id=zone)
+    screen.page.clock.install()
+    screen.page.goto(screen.page.url.replace("rules", "daily"))
+    socket = screen.phase("waiting").page.locator(".table").get_attribute("data-socket")
+    assert socket == f"/ws/daily/{datetime.now(ZoneInfo(zone)).date()}/"
+    expect(screen.link("Play today’s deal")).to_be_hidden()
+    screen.page.clock.set_system_time(datetime.now() + timedelta(days=1))
+    screen.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(screen.link("Play today’s deal")).to_be_visible()
 
 
 def win_quickly(screen):
@@ -102,8 +118,16 @@ def test_a_replays_link_is_a_challenge_that_touches_no_save_or_best(visit):
     expect(win_quickly(screen).result).to_contain_text(re.compile("This time: won in .* In the replay: won in"))
     screen.button("Share my time").click()
     assert "/replay/" in screen.until("window.shared")["text"]
+    screen.button("Rematch").click()
+    assert screen.phase("playing").cards()["bottom"] == ["7H", "6C"]
+    for key in "sf":
+        screen.page.keyboard.press(key)
     screen.link("Back to the replay").click()
+    assert screen.page.locator(".lead").bounding_box()["y"] < 200
     screen.button("Next move").click()
+    expect(
+        visit(urlsplit(screen.page.locator(".link input").input_value())._replace(scheme="", netloc="").geturl()).status
+    ).to_contain_text("Move 1 of")
     screen.link("Play on from here").click()
     assert screen.phase("waiting").cards()["bottom"] == ["6C"]
     assert screen.page.evaluate(
@@ -163,3 +187,34 @@ def test_the_maker_frees_the_seat_for_a_watcher_and_the_next_is_offered_a_room(v
     assert browser.cards() == dealt
     messenger.button("Open my own room").click()
     expect(messenger.status).to_contain_text("Waiting for a friend")
+
+
+def test_a_second_device_is_linked_and_then_forgotten_by_itself(visit, site, picture):
+    laptop = win_quickly(visit().lay_out(LAST_TWO, Mode.COMPUTER))
+    expect(laptop.link("See the replay")).to_be_visible()
+    laptop.page.goto(f"{site.url}/rounds/")
+    laptop.button("Link another device").click()
+    picture(laptop, "link-offer")
+    phone = visit(urlsplit(laptop.page.get_by_role("textbox").input_value()).path)
+    picture(phone, "link-accept")
+    phone.button("Link this device").click()
+    expect(phone.page.get_by_text("Fastest win")).to_be_visible()
+    phone.page.goto(site.url)
+    for name in ("Menu", "Forget this browser", "Yes, forget it"):
+        phone.button(name).click()
+    with phone.page.expect_navigation():
+        phone.button("Only this device").click()
+    for screen, count in ((phone, 0), (laptop, 1)):
+        screen.page.goto(f"{site.url}/rounds/")
+        expect(screen.page.get_by_text("Fastest win")).to_have_count(count)
+
+
+def test_russian_letters_are_a_preference(visit, picture):
+    screen = visit(locale="ru").lay_out(position(("JH QS KD AC 5C", "7C 2D 9H TC TD"), "QH KS"), Mode.COMPUTER)
+    jack = screen.page.locator("#rJ")
+    latin = jack.get_attribute("d")
+    screen.button("Меню").click()
+    screen.page.get_by_label("В, Д, К и Т на картах").click()
+    screen.page.reload()
+    expect(jack).not_to_have_attribute("d", latin)
+    picture(screen.phase("waiting").still(), "russian-letters")

@@ -32,12 +32,14 @@ def test_all_sixty_four_fit_the_big_screen_from_the_lobby_to_the_podium(visit, k
     names = ["Александра Константинова", "Bo", "Merry Hedgehog", "Wolfeschlegelsteinhausen"]
     people = [joined(site, path, names[number % 4]) for number in range(64)]
     running = playing(people, path, 0.1)
-    for part, then in (("lobby", "start"), ("races", ""), ("podium", "")):
-        expect(screen.page.locator(f".{part} bdi")).to_have_count(64, timeout=200_000)
+    for part, then in (("lobby", "start"), ("races", "end"), ("podium", "")):
+        expect(screen.page.locator(f".{part} bdi")).to_have_count(64, timeout=60_000)
         picture(screen, f"big-screen-{part}")
         assert screen.page.evaluate(FITS), part
         assert screen.page.locator("form, input, button").count() == 0
-        if then:
+        if part == "races":
+            wait_for(lambda: sql(site, "SELECT count(*) FROM games_result")[0][0] > 3, "some results", 120)
+        if part != "podium":
             host.post(f"{path}{then}/")
     for each in running:
         each.result(30)

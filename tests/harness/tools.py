@@ -37,6 +37,7 @@ TOOLS = {
     "xauth": Tool(("xauth",), (), "xauth", "xauth"),
     "npm": Tool(("npm",), (), "npm", "node"),
     "gettext": Tool(("xgettext",), (), "gettext", "gettext"),
+    "systemd": Tool(("systemd-analyze",), (), "systemd", "systemd"),
     "openssl": Tool(("openssl",), (), "openssl", "openssl"),
 }
 

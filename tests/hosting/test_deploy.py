@@ -28,6 +28,8 @@ class Nginx(Server):
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
         example = (ROOT / "deploy/nginx.conf").read_text()
         for old, new in {
+            "listen [::]:80;": "",
+            "listen [::]:443 ssl http2;": "",
             "listen 80": f"listen 127.0.0.1:{self.plain_port}",
             "listen 443": f"listen 127.0.0.1:{self.port}",
             "127.0.0.1:8000": f"127.0.0.1:{site.port}",

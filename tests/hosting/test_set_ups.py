@@ -166,10 +166,14 @@ def test_the_usual_proxies_work_and_the_others_are_explained(keep):
 
 
 class Caddy(Server):
-    """deploy/Caddyfile, on plain http, in front of a site that is down."""
+    """deploy/Caddyfile, on plain http, in front of a site that is down unless one is named."""
+
+    upstream = 0
 
     def command(self):
-        example = (ROOT / "deploy/Caddyfile").read_text().replace("site:8000", f"127.0.0.1:{free_port()}")
+        example = (
+            (ROOT / "deploy/Caddyfile").read_text().replace("site:8000", f"127.0.0.1:{self.upstream or free_port()}")
+        )
         (self.folder / "Caddyfile").write_text(example.replace("{\n", "{\n\tadmin off\n\tdefault_bind 127.0.0.1\n", 1))
         return ["env", f"SPEED_DOMAIN=http://127.0.0.1:{self.port}", f"HOME={self.folder}", need("caddy"), "run"]
 

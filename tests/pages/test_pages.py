@@ -122,7 +122,7 @@ def test_russian_has_addresses_of_its_own(client, path, english):
 def test_the_sitemap_has_the_public_pages_alone(client, room):
     found = {element.text for element in ElementTree.fromstring(client.get("/sitemap.xml").text).iter() if element.text}
     paths = {text.removeprefix("http://testserver") for text in found if text.strip()}
-    assert paths == {"/", "/ru/", "/rules/", "/ru/rules/", "/local/", "/daily/"}
+    assert paths == {"/", "/ru/", "/rules/", "/ru/rules/", "/privacy/", "/ru/privacy/", "/local/", "/daily/"}
     assert "sitemap.xml" in client.get("/robots.txt").text
 
 

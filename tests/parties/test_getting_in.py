@@ -56,7 +56,7 @@ def test_a_place_goes_to_another_browser_when_the_host_agrees(site):
     assert again.post(f"{path}answer/", member=place, on="1").status_code == 403
     host.post(f"{path}answer/", member=place, on="1")
     assert f'data-me="{place}"' in again.get(path).text
-    assert "data-me" not in people[0].get(path).text
+    assert "data-me=" not in people[0].get(path).text
     assert len(places(host, path)) == 3
 
 

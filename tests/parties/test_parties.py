@@ -168,7 +168,8 @@ def test_one_partys_fault_stops_no_other():
 @pytest.mark.parametrize("action", ["start", "strict", "remove", "rename", "lock", "offered", "delete"])
 def test_a_member_and_an_outsider_cannot_do_what_is_the_hosts(site, action):
     host, path, people = gather([site], 3)
-    stored = "SELECT stage, strict, removed, name, locked FROM games_party JOIN games_member ON party_id = code WHERE code = ?"
+    rows = "games_party JOIN games_member ON party_id = code"
+    stored = f"SELECT stage, strict, removed, name, locked FROM {rows} WHERE code = ?"
     before, fields = (
         sql(site, stored, code := path.split("/")[2]),
         {"on": "0" if action == "strict" else "1", "member": places(host, path)[1]},

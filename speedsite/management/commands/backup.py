@@ -1,9 +1,13 @@
 from argparse import ArgumentParser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand
+from django.db import Error
+from django.utils import timezone
 
+from games.models import Fact
 from speedsite.backups import back_up
 
 
@@ -16,4 +20,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         back_up(file.expanduser())
+        with suppress(Error):  # The copy is good, even if the database has no room for a note of it.
+            Fact("backup", timezone.now().isoformat()).save()
         self.stdout.write(f"Backed up to {file}.")

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from speedsite import schema, set_up, static_files
+from speedsite import environment, schema, set_up, static_files
 from speedsite.server import listening, supervisor
 
 
@@ -16,10 +16,10 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--port", type=int, help="8000, unless PORT is set")
         parser.add_argument("--workers", type=int, default=1, help="more than one needs REDIS_URL")
 
-    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int | None, workers: int, **options: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and not settings.REDIS_URL:
@@ -28,13 +28,14 @@ class Command(BaseCommand):
                 " Set REDIS_URL, or run one worker."
             )
         set_up.check_files()
-        listener = listening.listen(host, port)
+        listener = listening.listen(host, environment.whole_number("PORT", 8000, 0, 65535) if port is None else port)
         with set_up.hold_database(not settings.REDIS_URL, set_up.ANOTHER_SERVER):
             self._serve(listener, workers)
 
     def _serve(self, listener: socket, workers: int) -> None:
         schema.migrate()
         set_up.check_other_servers()
+        set_up.keep_secret_key()
         set_up.check_clock()
         if settings.REDIS_URL:
             set_up.check_redis()

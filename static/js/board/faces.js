@@ -2,10 +2,10 @@
 
 import { one } from "../dom.js";
 import { RANKS, rankOf } from "../engine/cards.js";
-import { pref } from "../ui/prefs.js";
+import { inCyrillic, pref } from "../ui/prefs.js";
 
 /** @type {(rank: string) => string} As it is printed on the card. */
-export const rankName = (rank) => rank.replace("T", "10");
+export const rankName = (rank) => (inCyrillic() && { J: "В", Q: "Д", K: "К", A: "Т" }[rank]) || rank.replace("T", "10");
 
 /** @param {Card} card */
 export function spokenName(card) {

@@ -1,11 +1,14 @@
 /** @import { Game } from "../game.js" */
 
-import { one, within } from "../dom.js";
+import { all, one, within } from "../dom.js";
 import { underWay } from "../predict.js";
 
 // Keys go by their place on the keyboard, whatever is printed on them. The bottom hand comes first.
 const ROWS = ["ASDFG", "QWERT"];
 const SHIFTS = ["ShiftLeft", "ShiftRight"]; // on one device, each player has their own
+
+/** @param {HTMLElement} table Of a result: Rematch, or whatever stands in its place. */
+const mainButton = (table) => all(table, ".result .row .primary").find((button) => button.offsetParent);
 
 /**
  * @param {Game} game
@@ -46,7 +49,7 @@ export function watchKeys(game, signal) {
       act = () => game.flip();
     } else if (event.key === "Escape") act = () => game.pause();
     else if (event.key === "Enter" && !racing && !onControl)
-      act = () => (game.own?.phase === "finished" ? game.rematch() : game.ready());
+      act = () => (game.own?.phase === "finished" ? mainButton(game.table)?.click() : game.ready());
     else if (event.key === "Enter" && !racing && within(event, "[data-do^=ready]")) act = () => game.ready();
     else if (event.key === "Enter" && event.repeat) act = () => {};
     else return;

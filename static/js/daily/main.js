@@ -1,46 +1,68 @@
-// The daily deal, which is played on the server.
+// The daily deal, which is played on the server and goes by the date where the player is.
 
 /** @import { Game } from "../game.js" */
 /** @import { Actions } from "../ui/controls.js" */
 
-import { fill, one, seconds, write } from "../dom.js";
+import { fill, one, write } from "../dom.js";
 import { on } from "../events.js";
 import { app, mount } from "../table.js";
+import { ask } from "../transport/site.js";
 import { Socket } from "../transport/socket.js";
 import { watchBests } from "../ui/bests.js";
-import { pausesMade } from "../ui/result.js";
 import { shareText } from "../ui/share.js";
 
 const MINUTE = 60_000;
-const { socket = "", streak, nextIn, link } = one(app, ".table").dataset;
-const NEXT_AT = Date.now() + Number(nextIn);
+const setup = one(app, ".table").dataset;
+/** @type {{now: number, begun: string[], streaks: Record<string, number>}} The streak before each deal on offer. */
+const calendar = JSON.parse(setup.calendar ?? "");
+// The time is the server's, since a device's may be wrong. Only the time zone is the device's.
+const skew = calendar.now - Date.now();
+const now = () => new Date(Date.now() + skew);
+const zone = -now().getTimezoneOffset();
+
+/** @param {number} days From today. */
+const localDate = (days) => new Date(now().getTime() + (zone + days * 1440) * MINUTE).toISOString().slice(0, 10);
+
+const asked = new URLSearchParams(location.search).get("date") ?? "";
+const [today, yesterday] = [localDate(0), localDate(-1)];
+const day = Object.keys(calendar.streaks).includes(asked)
+  ? asked
+  : calendar.begun.includes(yesterday)
+    ? yesterday
+    : today;
+const nextAt = new Date(`${[day, today].sort()[0]}T00:00`).setHours(24);
+/** @type {{text: string, streak: number} | null} */
+let summary = null;
+
+/** @param {string | undefined} replay It is fetched ahead, since a browser shares only straight after a tap. */
+async function summarise(replay) {
+  const response = summary || !replay ? null : await ask(`${replay}summary/`);
+  if (response?.ok) summary = await response.json();
+}
 
 /** @type {(game: Game) => Actions} */
 function daily(game) {
   watchBests(game);
+  on("state", (_before, { replay }) => replay && summarise(replay).then(() => game.show({})));
   on("draw", ({ own }, flags) => {
-    const [days, minutes] = [
-      Number(streak) + Number(own?.phase === "finished"),
-      Math.ceil((NEXT_AT - Date.now()) / MINUTE),
-    ];
+    const finished = own?.phase === "finished";
+    const days = summary?.streak ?? (calendar.streaks[day] ?? 0) + Number(finished);
+    const minutes = Math.ceil((nextAt - now().getTime()) / MINUTE);
     const run = days ? fill(ngettext("Streak: %s day.", "Streak: %s days.", days), days) : "";
     const next = minutes > 0 ? fill(gettext("Next deal in %s h %s min."), Math.floor(minutes / 60), minutes % 60) : "";
     write(one(game.table, ".streak"), `${run} ${next}`);
-    Object.assign(flags, { newDay: minutes <= 0, won: own?.winner === 0 });
+    Object.assign(flags, { newDay: minutes <= 0, late: minutes <= 0 && !finished, won: own?.winner === 0 });
     game.later("day", MINUTE / 4, () => game.show({}));
   });
+  document.addEventListener("visibilitychange", () => game.show({}));
   return {
     "share-time": async (button) => {
-      const { day = "", time_ms = 0, pauses = 0 } = game.own ?? {};
-      const text = fill(
-        gettext("Speed, daily deal of %s: I won in %s, %s."),
-        day,
-        seconds(time_ms),
-        pausesMade(pauses),
-      );
-      game.remark(await shareText(`${text} ${link}`, button));
+      await summarise(game.own?.replay);
+      game.remark(summary ? await shareText(summary.text, button) : gettext("No connection. Reconnecting…"));
     },
   };
 }
 
-mount((listener, signal) => new Socket(socket, { signals: "1" }, listener, signal), daily);
+setup.socket = setup.socket?.replace(/[\d-]{10}/, day);
+const query = { signals: "1", zone: String(zone) };
+mount((listener, signal) => new Socket(setup.socket ?? "", query, listener, signal), daily);

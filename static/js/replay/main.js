@@ -21,7 +21,8 @@ function review(root, signal) {
   );
   const [path, below] = [playOn.getAttribute("href"), playOn.dataset.seat];
   let step = -1;
-  let timer = 0;
+  let [timer, naming] = [0, 0];
+  const shared = one(root, ".link input");
 
   /** @type {(wanted: number, seat?: string) => void} */
   function show(wanted, seat = below) {
@@ -31,6 +32,7 @@ function review(root, signal) {
     board.mark([]);
     step = next;
     scrubber.value = String(step);
+    shared.setAttribute("value", `${shared.getAttribute("value")?.split("&")[0]}${step ? `&step=${step}` : ""}`);
     line.textContent = interpolate(gettext("Move %s of %s · %s"), [step, last, seconds(frame.at)]);
     playOn.setAttribute("href", `${path}?seat=${seat}&from=${step}`);
     playOn.classList.toggle("elsewhere", step === last);
@@ -57,6 +59,14 @@ function review(root, signal) {
   function stopAt(wanted, seat) {
     show(wanted, seat);
     run(false);
+    clearTimeout(naming);
+    naming = setTimeout(nameMoment, 300); // Safari refuses an address that changes too often.
+  }
+
+  /** An address that is copied from the browser opens at this moment, from this side. */
+  function nameMoment() {
+    const moment = step ? `&step=${step}` : "";
+    if (!signal.aborted) history.replaceState(null, "", table.dataset.path + moment);
   }
 
   /** @type {(scene: Scene, cards: string[], piles: string, laid?: number) => void} The better line, card by card. */
@@ -99,9 +109,8 @@ function review(root, signal) {
       showLine(frames[step], marks.split(" "), piles);
     };
   }
-  // An address that is copied from the browser opens on the same side too.
-  history.replaceState(null, "", table.dataset.path);
-  show(0);
+  show(Number.parseInt(new URLSearchParams(location.search).get("step") ?? "", 10) || 0);
+  nameMoment();
 }
 
 /** A review comes with its own page, or htmx puts it in place of a table. Either way, this element starts it. */

@@ -52,7 +52,10 @@ async function send(key) {
   const [text, save] = [store.get(key), store.json(key)];
   if (!text || !save) return true;
   const isCurrent = () => text === store.get(saveKey(save.mode));
-  const response = await post(page.dataset.savesUrl + (isCurrent() ? "" : "?past=1"), text);
+  const query = new URLSearchParams(isCurrent() ? {} : { past: "1" });
+  const ago = Date.now() - Number.parseInt(key.slice(ROUNDS.length), 10);
+  if (ago > 2000) query.set("ago", String(ago));
+  const response = await post(`${page.dataset.savesUrl}?${query}`.replace(/\?$/, ""), text);
   const answer = await response?.json().catch(() => null);
   if (!response || !answer || [403, 429].includes(response.status)) return false;
   if (isCurrent()) store.remove(`speed.unsent.${save.mode}`);

@@ -27,8 +27,12 @@ addEventListener("pageshow", () => {
   going = false;
 });
 
-one(document, "[data-forgets]").onclick = async () => {
-  if (!(await post(page.dataset.forgetUrl))?.ok) return;
+addEventListener("click", async (event) => {
+  const button = within(event, "[data-forgets]");
+  const response =
+    button && (await post(page.dataset.forgetUrl, new URLSearchParams({ scope: button.dataset.forgets ?? "" })));
+  if (button && response?.status === 409) [button.hidden, one(document, "#forget-scope").hidden] = [true, false];
+  if (!response?.ok) return;
   for (const each of [store, session]) for (const key of each.keys("speed")) each.remove(key);
   location.replace(page.dataset.homeUrl ?? "");
-};
+});

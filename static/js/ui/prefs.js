@@ -5,7 +5,7 @@ import { emit } from "../events.js";
 import { store } from "../transport/store.js";
 
 const DEFAULTS = {
-  ...{ sound: true, colours: false, large: false, hints: false, turned: false, muted: false },
+  ...{ sound: true, colours: false, large: false, hints: false, turned: false, cyrillic: false, muted: false },
   /** @type {boolean | null} Against the computer. Until it is set, the level decides. */
   strict: null,
   strictLocal: false,
@@ -31,11 +31,17 @@ export function setPref(name, value) {
   showPrefs();
 }
 
+export const inCyrillic = () => prefs.cyrillic && page.lang === "ru";
+
 function showPrefs() {
   const before = prefs;
   prefs = read();
   page.toggleAttribute("data-colours", prefs.colours);
   page.toggleAttribute("data-turned", prefs.turned);
+  for (const letter of document.querySelectorAll(".art [data-cyrillic]")) {
+    letter.setAttribute("data-latin", letter.getAttribute("data-latin") ?? letter.getAttribute("d") ?? "");
+    letter.setAttribute("d", letter.getAttribute(inCyrillic() ? "data-cyrillic" : "data-latin") ?? "");
+  }
   for (const box of document.querySelectorAll("input")) {
     const name = /** @type {"sound" | undefined} */ (box.dataset.pref);
     if (!name) continue;

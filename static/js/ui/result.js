@@ -43,7 +43,7 @@ function how(state, setup) {
 }
 
 /** @type {(result: HTMLElement, state: State | null, picture: Picture) => boolean} Says whether it has just appeared. */
-export function drawResult(result, state, { setup, news }) {
+export function drawResult(result, state, { setup, news, advice }) {
   const appearing = result.hidden;
   if (result.toggleAttribute("hidden", state?.phase !== "finished") || !state) return false;
   const time = seconds(state.time_ms ?? 0) + (state.day ? `, ${pausesMade(state.pauses ?? 0)}` : "");
@@ -53,7 +53,7 @@ export function drawResult(result, state, { setup, news }) {
   write(one(result, ".mirror"), `${outcome(state, setup)}. ${how(state, setup)}`);
   write(one(result, ".time"), state.caption ? "" : how(state, setup) + took);
   const waiting = offline && !state.caption ? [gettext("The replay will come when the network is back.")] : [];
-  write(one(result, ".news"), [...news, ...waiting, rematchAsked(state, setup)].join(" ").trim());
+  write(one(result, ".news"), [...news, advice, ...waiting, rematchAsked(state, setup)].join(" ").trim());
   result.classList.toggle("won", state.winner !== null && (state.mode === "local" || state.winner === state.seat));
   if (!appearing) return false;
   pop(one(result, "h2"));

@@ -1,6 +1,6 @@
 import { all, one, within } from "../dom.js";
 
-/** @type {(field: HTMLInputElement) => Promise<string>} Returns what to tell the player. */
+/** @type {(field: HTMLInputElement | HTMLTextAreaElement) => Promise<string>} Returns what to tell the player. */
 async function copy(field) {
   try {
     await navigator.clipboard.writeText(field.value);
@@ -13,7 +13,7 @@ async function copy(field) {
   return gettext("Copied. Paste it into a message.");
 }
 
-/** @type {(data: ShareData, field: HTMLInputElement) => Promise<string>} The share sheet, or else the clipboard. */
+/** @type {(data: ShareData, field: Parameters<typeof copy>[0]) => Promise<string>} The share sheet, or else the clipboard. */
 async function share(data, field) {
   try {
     await navigator.share(data);
@@ -26,7 +26,7 @@ async function share(data, field) {
 
 /** @type {(text: string, button: HTMLElement) => Promise<string>} At worst the text is shown by the button, to select. */
 export function shareText(text, button) {
-  const field = button.parentElement?.querySelector("input") ?? document.createElement("input");
+  const field = button.parentElement?.querySelector("textarea") ?? document.createElement("textarea");
   button.parentElement?.append(Object.assign(field, { value: text, readOnly: true, hidden: true, className: "text" }));
   field.setAttribute("aria-label", button.textContent ?? "");
   return share({ text }, field);

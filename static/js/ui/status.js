@@ -38,11 +38,9 @@ export function misfit({ centre, strict }, pile) {
     : `${refusal} ${fill(gettext("You need %s or %s."), ranks.slice(0, -1).join(", "), ranks.at(-1) ?? "")}`;
 }
 
-/** @type {(state: State, seat: number, ms: number, first: boolean) => string} */
-export function frozen(state, seat, ms, first) {
-  const text = first
-    ? gettext("Frozen for %s s: two wrong cards in a row. Look, then play.")
-    : gettext("Frozen for %s s.");
+/** @type {(state: State, seat: number, ms: number) => string} */
+export function frozen(state, seat, ms) {
+  const text = gettext("Frozen for %s s: two wrong cards in a row.");
   return (state.mode === "local" ? `${numbered(seat)}. ` : "") + fill(text, Math.round(ms / 1000));
 }
 
@@ -84,11 +82,11 @@ function watching(state, setup) {
 }
 
 /** @type {(state: State, picture: Picture) => string} */
-function playing(state, { nudged, hurry, setup }) {
+function playing(state, { nudged, hurry, setup, advice }) {
   const other = sides(state)[1];
   if (state.players[other].stalled) return fill(gettext("%s: the link has stalled."), subject(state, other, setup));
   if (state.blocked) return gettext("Nobody can play. Flip the centre cards.");
-  if (!nudged && !hurry) return "";
+  if (!hurry && (advice || !nudged)) return advice;
   const able = sides(state).filter((seat) => fitting(state, seat).length);
   if (state.mode !== "local") {
     if (able.length && hurry) return gettext("Time is running out. Play the marked card.");

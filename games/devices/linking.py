@@ -1,0 +1,116 @@
+"""A link that works once, and moving all that one browser has to another."""
+
+from datetime import timedelta
+from hashlib import shake_256
+
+from django.db import transaction
+
+from ..codes import digest, find_code, new_code
+from ..models import (
+    Best,
+    DailyFinish,
+    DeviceLink,
+    FormerSeat,
+    Member,
+    Party,
+    Player,
+    Replay,
+    SaveSlot,
+    Seat,
+    SeatRequest,
+    Seeker,
+    StoredTable,
+    clock,
+)
+from ..replays.progress import keep_bests
+
+MINUTES = 10
+_OF_A_BEST = ("kind", "figure", "score", "replay", "set_at")
+
+
+class AlreadyLinked(Exception):
+    """The browser shares its key with another device, which would be left with nothing."""
+
+
+@transaction.atomic
+def offer(key: str) -> str:
+    """A new token, which ends any unused one."""
+    token, expires_at = new_code(), clock.now() + timedelta(minutes=MINUTES)
+    DeviceLink.objects.filter(browser=digest(key), used_by="").delete()
+    DeviceLink.objects.create(
+        token=digest(token), browser=digest(key), sealed_key=_sealed(key.encode(), token), expires_at=expires_at
+    )
+    return token
+
+
+def find(token: str, browser: str) -> DeviceLink | None:
+    """Whoever used it may do so again, since the answer that carried the key may have been lost."""
+    live = DeviceLink.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=clock.now())
+    return live.filter(used_by__in=["", browser]).first()
+
+
+@transaction.atomic
+def accept(token: str, browser: str) -> str | None:
+    """Returns the key that this browser should now have."""
+    link = find(token, browser)
+    if not link or not DeviceLink.objects.filter(pk=link.pk, used_by__in=["", browser]).update(used_by=browser):
+        return None
+    if former_browsers(browser):
+        raise AlreadyLinked
+    _move_places(browser, link.browser)
+    _move_history(browser, link.browser)
+    _move_player(browser, link.browser)
+    return _sealed(bytes(link.sealed_key), find_code(token) or "").decode()
+
+
+def former_browsers(browser: str) -> list[str]:
+    """Empty unless it is linked to another device."""
+    return Player.objects.filter(browser=browser).values_list("former_browsers", flat=True).first() or []
+
+
+def _sealed(data: bytes, token: str) -> bytes:
+    """A second time unseals it. Each token is random and is used for one key only."""
+    pad = shake_256(f"device link {token}".encode()).digest(len(data))
+    return bytes(left ^ right for left, right in zip(data, pad, strict=True))
+
+
+def _move_places(old: str, new: str) -> None:
+    """Where both have a place, each device keeps its own: the second by its former key."""
+    mine = Member.objects.filter(browser=old)
+    list(Party.objects.filter(code__in=mine.values("party")).order_by("code").select_for_update())
+    shared = Party.objects.filter(code__in=mine.values("party"), members__browser=new)
+    kept_rooms = list(shared.values_list("matches__room", flat=True).exclude(matches=None))
+    StoredTable.objects.lock(Seat.objects.filter(browser=old).values_list("room", flat=True))
+    kept_rooms += Seat.objects.filter(browser=new).values_list("room", flat=True)
+    Seat.objects.filter(browser=old).exclude(room__in=kept_rooms).update(browser=new)
+    FormerSeat.objects.filter(browser=new, room__seats__browser=new).delete()
+    shared_codes = list(shared.values_list("code", flat=True))
+    Party.objects.filter(host=old).exclude(code__in=shared_codes).update(host=new)
+    mine.exclude(party__in=shared_codes).update(browser=new)
+    for model in (FormerSeat, SeatRequest, Seeker, DeviceLink):
+        model.objects.filter(browser=old).delete()
+
+
+def _move_history(old: str, new: str) -> None:
+    for field in ("first_browser", "second_browser"):
+        Replay.objects.filter(**{field: old}).update(**{field: new})
+    keep_bests([Best(None, new, *each) for each in Best.objects.filter(browser=old).values_list(*_OF_A_BEST)])
+    known = DailyFinish.objects.filter(browser=new).values("day")
+    DailyFinish.objects.filter(browser=old).exclude(day__in=known).update(browser=new)
+    for model in (Best, DailyFinish):
+        model.objects.filter(browser=old).delete()
+    for slot in SaveSlot.objects.filter(browser=old).defer("state"):
+        theirs = SaveSlot.objects.filter(browser=new, mode=slot.mode, day=slot.day)
+        # One try at a daily deal: the one that was begun counts. The other goes with the next cleanups.
+        if slot.day and slot.played:
+            theirs.filter(played=False).update(browser=new_code())
+        if not theirs.exists():
+            SaveSlot.objects.filter(pk=slot.pk).update(browser=new)
+
+
+def _move_player(old: str, new: str) -> None:
+    player = Player.objects.select_for_update().get_or_create(browser=new)[0]
+    player.name = player.name or Player.objects.filter(browser=old).values_list("name", flat=True).first() or ""
+    player.former_browsers, player.set_at = sorted({*(player.former_browsers or ()), old}), clock.now()
+    player.save()
+    Player.objects.filter(browser=old).delete()

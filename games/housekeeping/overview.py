@@ -1,0 +1,60 @@
+"""The admin's first page: is anyone playing, and is anything wrong?"""
+
+from collections import Counter, defaultdict
+from datetime import UTC, date, datetime, timedelta
+
+from ..models import Connection, DailyCount, Fact, Worker, clock
+
+DAYS = 30
+ROUNDS = {
+    "computer": "Computer",
+    "local": "One device",
+    "daily": "Daily deal",
+    "friends": "Friends",
+    "strangers": "Strangers",
+    "party": "Party matches",
+}
+OTHERS = {
+    "rooms": "Rooms made",
+    "accepted": "Invitations that led to a round",
+    "parties": "Parties made",
+    "searches": "Searches",
+    "alone": "Searches that found nobody",
+}
+_HEIGHT = 100  # of the chart's tallest bar
+
+
+def overview() -> dict[str, object]:
+    facts = dict(Fact.objects.filter(name__in=["errors", "cleanup", "backup"]).values_list("name", "value"))
+    workers, cleanup = list(Worker.objects.live()), facts.get("cleanup")
+    return {
+        "columns": [*ROUNDS.values(), *OTHERS.values()],
+        "days": _days(),
+        "players": Connection.objects.live().filter(seat__isnull=False).count(),
+        "workers": len(workers),
+        "failing": sorted({worker.failing for worker in workers} - {""}),
+        "errors": [(datetime.fromtimestamp(at, UTC), cause) for at, cause in facts.get("errors", ())],
+        "cleanup": cleanup and cleanup | {"at": datetime.fromisoformat(cleanup["at"])},
+        "backed_up_at": "backup" in facts and datetime.fromisoformat(facts["backup"]),
+    }
+
+
+def _days() -> list[dict[str, object]]:
+    """The newest first."""
+    days = [clock.now().date() - timedelta(days=back) for back in range(DAYS)]
+    counts: defaultdict[date, Counter[str]] = defaultdict(Counter)
+    for day, name, count in DailyCount.objects.filter(day__in=days).values_list("day", "name", "count"):
+        counts[day][name] = count
+    rounds = {day: sum(counts[day][kind] for kind in ROUNDS) for day in days}
+    for each in counts.values():
+        each["alone"] = max(0, each["searches"] - each["found"])
+    return [
+        {
+            "day": day,
+            "rounds": rounds[day],
+            "counts": [counts[day][name] for name in (*ROUNDS, *OTHERS)],
+            "x": (DAYS - 1 - back) * 20,
+            "height": round(_HEIGHT * rounds[day] / max(1, *rounds.values())),
+        }
+        for back, day in enumerate(days)
+    ]

@@ -1,0 +1,67 @@
+"""What visitors and the operator are told of the site."""
+
+import logging
+import re
+from datetime import timedelta
+
+from django.apps import apps
+
+from games.codes import digest
+from games.housekeeping import cleanup, errors, forgetting
+from games.limits import UPLOADS
+from games.models import DailyCount, Replay, clock
+from games.replays import progress
+from games.rooms import strangers
+from games.rooms.opening import open_room
+from tests.replays.test_replays import RACE, WIN, kept
+
+
+def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanup(admin_client):
+    rooms = [admin_client.post("/rooms/")["Location"].split("/")[2] for _ in range(3)]
+    admin_client.post("/parties/")
+    for browser in ("first", "first", "second", "third"):
+        strangers.line_up(browser, "")
+    replays = [kept(rooms[0], RACE), kept("again", RACE, room=rooms[0]), kept("slot", WIN)]
+    replays.append(kept(strangers.give_room(["first", "second"]), RACE))
+    for _ in range(2):
+        progress.read([Replay.objects.get(id=each.id) for each in replays])
+    Replay.objects.update(finished_at=clock.now() - timedelta(days=100))
+    cleanup.clean_up()
+    page = admin_client.get("/admin/")
+    today = dict(zip(page.context["columns"], page.context["days"][0]["counts"], strict=True))
+    assert {name: count for name, count in today.items() if count} == {
+        **{"Computer": 1, "Friends": 2, "Strangers": 1, "Rooms made": 3, "Invitations that led to a round": 1},
+        **{"Parties made": 1, "Searches": 3, "Searches that found nobody": 1},
+    }
+    assert (len(page.context["days"]), DailyCount.objects.exists(), "cleanup last ran" in page.text) == (30, True, True)
+
+
+def test_an_error_is_shown_with_its_cause_and_without_paths(admin_client):
+    logging.getLogger("games").error("<b>Cannot open /srv/data/file for /r/abc/", exc_info=OSError("/srv/data"))
+    errors.store()
+    assert "&lt;b&gt;Cannot open … for … (OSError)" in admin_client.get("/admin/").text
+
+
+def test_the_privacy_page_has_the_cleanups_figures_and_the_contact_as_text(client, settings):
+    settings.SPEED_CONTACT = "<b>write@speed.example"
+    for path in ("/privacy/", "/ru/privacy/"):
+        text = client.get(path).text
+        assert "&lt;b&gt;write@speed.example" in text
+        assert all(
+            re.search(rf"\b{days} (days|дн)", text)
+            for days in (cleanup.ROOM_DAYS, cleanup.REPLAY_DAYS, cleanup.SAVE_DAYS)
+        )
+
+
+def test_after_forget_no_row_has_anything_of_the_key(client, db, settings):
+    settings.SPEED_RATE_LIMITS, browser = True, digest(key := "k" * 20)
+    client.cookies["speed_key"] = key
+    open_room(browser)
+    UPLOADS.take(browser[:32])
+    client.post("/join/", {"code": "000000"})
+    client.post("/link/")
+    client.post("/name/", {"name": "Me"})
+    progress.read([kept("slot", WIN, first_browser=browser, day="2020-01-01")])
+    forgetting.forget(browser)
+    rows = [row for model in apps.get_app_config("games").get_models() for row in model._base_manager.values_list()]
+    assert browser[:16] not in str(rows)
