@@ -38,6 +38,14 @@ async def first_page(contender: Contender) -> None:
     await fetch(contender.ports[0], "GET /", 200)
 
 
+async def post(port: int, path: str, key: str) -> str:
+    """Returns where it leads."""
+    headers = f"Cookie: speed_key={key}; csrftoken={_TOKEN}", f"X-CSRFToken: {_TOKEN}", "Content-Length: 0"
+    found = re.search(rb"(?i)location: (\S+)", await fetch(port, f"POST {path}", 302, *headers))
+    assert found
+    return found[1].decode()
+
+
 async def heard_from(port: int, path: str, key: str) -> Wire:
     """A socket that has had its first message, or been turned away."""
     heard = asyncio.Event()
@@ -62,11 +70,9 @@ async def whole_visit(contender: Contender) -> None:
     """The host's first page, a new room, the guest's page, two sockets and a round."""
     keys = new_key(), new_key()
     await first_page(contender)
-    headers = f"Cookie: speed_key={keys[0]}; csrftoken={_TOKEN}", f"X-CSRFToken: {_TOKEN}", "Content-Length: 0"
-    found = re.search(rb"(?i)location: /r/(\w+)/", await fetch(contender.ports[0], "POST /rooms/", 302, *headers))
-    assert found
-    await fetch(contender.ports[1], f"GET /r/{found[1].decode()}/", 200)
-    room = contender.room(found[1].decode(), [], keys)
+    path = await post(contender.ports[0], "/rooms/", keys[0])
+    await fetch(contender.ports[1], f"GET {path}", 200)
+    room = contender.room(path.split("/")[2], [], keys)
     await room.connect(contender.ports)
     while room.states[0]["phase"] != "finished":
         room.move(time.perf_counter())

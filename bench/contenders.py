@@ -20,7 +20,9 @@ from .players import RelayRoom, Room, SocketIoRoom
 LIMIT, BOARDGAME = "bare relay", "boardgame.io"
 STOCK_ALONE, STOCK = "stock Channels, one process", "stock Channels"
 EMBEDDED, HOSTED = "Speed, embedded", "Speed, Redis"
-NAMES = (LIMIT, STOCK_ALONE, STOCK, BOARDGAME, EMBEDDED, HOSTED)
+IN_FILES, IN_POSTGRES = "boardgame.io, flat files", "boardgame.io, PostgreSQL"
+BOARDGAMES = BOARDGAME, IN_FILES, IN_POSTGRES
+NAMES = (LIMIT, STOCK_ALONE, STOCK, *BOARDGAMES, EMBEDDED, HOSTED)
 RELEASED_EMBEDDED, RELEASED_HOSTED = RELEASED = "The last release, embedded", "The last release, Redis"
 
 _OPEN_ROOMS = """
@@ -86,8 +88,11 @@ def running(name: str) -> Iterator[Contender]:
         program = latest_release(Path(start(TemporaryDirectory()))) if name in RELEASED else SPEEDSITE
         if name == LIMIT:
             yield Contender([start(Peer(*relays, "bare"))], room=RelayRoom)
-        elif name == BOARDGAME:
-            yield Contender([start(Peer("node", str(ROOT / "bench/peers/boardgame.js")))], room=SocketIoRoom)
+        elif name in BOARDGAMES:
+            stores = [start(Postgres())] if name == IN_POSTGRES else []
+            store = [each.new_database() for each in stores] or ["files"] * (name == IN_FILES)
+            peer = start(Peer("node", str(ROOT / "bench/peers/boardgame.js"), after_port=store))
+            yield Contender([peer], stores, SocketIoRoom)
         elif name in (EMBEDDED, RELEASED_EMBEDDED):
             yield Contender([start(Site(program=program))])
         elif name in (STOCK_ALONE, STOCK):

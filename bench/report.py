@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import TypeAlias
 
-from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, RELEASED, STOCK
+from .contenders import BOARDGAME, EMBEDDED, HOSTED, IN_FILES, IN_POSTGRES, LIMIT, RELEASED, STOCK
 
 Turns: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]  # contender, figure, one value for each turn
 Columns: TypeAlias = Mapping[str, tuple[str, float, int]]  # figure: title, scale, decimal places
@@ -32,6 +32,10 @@ TABLES: list[Columns] = [
         "waiting": ("As many waiting sockets, % of a core", 100, 2),
     },
     {
+        "party_start": ("From a party's Start to its last match, s", 1, 2),
+        "party_p99": ("Other moves' 99th percentile meanwhile, ms", 1e3, 1),
+    },
+    {
         "cpu_few": ("CPU per move, µs", 1e6, 0),
         "cpu_many": ("With ten times the rooms", 1e6, 0),
         "memory": ("Memory per room, KB", 1e-3, 0),
@@ -54,6 +58,8 @@ SCALE: Columns = {
 RATIOS = [
     ("A whole visit, to boardgame.io's", "visit", (BOARDGAME, BOARDGAME), "visit"),
     ("A move, to boardgame.io's; on Redis, to stock Channels'", "cpu", (BOARDGAME, STOCK), "cpu"),
+    ("A whole visit, to that of boardgame.io with a store", "visit", (IN_FILES, IN_POSTGRES), "visit"),
+    ("A move, to that of boardgame.io with a store", "cpu", (IN_FILES, IN_POSTGRES), "cpu"),
     ("A move, to the bare relay's", "cpu", (LIMIT, LIMIT), "cpu"),
     ("A move, to the last release's", "cpu", RELEASED, "cpu"),
     ("A whole visit, to the last release's", "visit", RELEASED, "visit"),

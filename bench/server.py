@@ -17,14 +17,14 @@ import uvloop
 from games.engine.commands import Level
 from games.engine.computer import PACE_MS
 
-from . import arrivals, engine, load, report, scale
-from .contenders import BOARDGAME, EMBEDDED, HOSTED, LIMIT, NAMES, RELEASED, Contender, running
+from . import arrivals, engine, load, party, report, scale
+from .contenders import BOARDGAMES, EMBEDDED, HOSTED, LIMIT, NAMES, RELEASED, Contender, running
 
 Found: TypeAlias = AsyncIterator[tuple[str, dict[str, float]]]
 
 RATE = 200
 SITES = (EMBEDDED, HOSTED)
-USUAL_PARTS = ["visit", "waiting", "crowd", "scale"]
+USUAL_PARTS = ["visit", "waiting", "crowd", "party", "scale"]
 
 
 class Plan(NamedTuple):
@@ -58,7 +58,7 @@ async def arriving(name: str, contender: Contender, seconds: float) -> dict[str,
     if name in SITES:
         found["page"] = await arrivals.cost_of(contender, 100, count, lambda _: arrivals.first_page(contender))
         found["connection"] = await arrivals.connection_cost(contender, 50, count)
-    if name in (*SITES, *RELEASED, BOARDGAME):
+    if name in (*SITES, *RELEASED, *BOARDGAMES):
         found["visit"] = await arrivals.cost_of(
             contender, 4, count // 10 + 1, lambda _: arrivals.whole_visit(contender)
         )
@@ -71,7 +71,7 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
         contenders = {name: stack.enter_context(running(name)) for name in names}
         codes = {name: contender.new_codes(plan.rooms) for name, contender in contenders.items()}
         crowds = {name: await warm_crowd(contenders[name], codes[name]) for name in names}
-        for name in {*SITES, *RELEASED, BOARDGAME}.intersection(names):
+        for name in {*SITES, *RELEASED, *BOARDGAMES}.intersection(names):
             await arrivals.whole_visit(contenders[name])
         for _ in range(plan.slices):
             for name, crowd in crowds.items():
@@ -85,6 +85,8 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
                 quiet = (await steady(crowd, plan.seconds)).p99
                 crowded = await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.rooms * 10)
                 yield name, {"quiet": quiet, **crowded}
+            if name == EMBEDDED and "party" in parts:
+                yield name, await party.start(crowd, RATE, min(64, plan.rooms * 2))
             crowd.leave()
 
 

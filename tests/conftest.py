@@ -2,6 +2,7 @@ import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from django.conf import settings as django_settings
@@ -18,8 +19,11 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
+    """Whatever needs a browser, or servers of its own, is slow. The quick tests share one embedded site."""
     for item in items:
-        if item.path.parent.name in ("browser", "hosting"):
+        own_servers = {"keep", "postgres", "redis", "hosted_pair", "playing", "hasty"} & set(item.fixturenames)
+        hosted = "hosted" in getattr(item, "callspec", SimpleNamespace(params={})).params.values()
+        if item.path.parent.name in ("browser", "hosting", "commands", "released") or own_servers or hosted:
             item.add_marker("slow")
 
 

@@ -1,8 +1,10 @@
-// Speed for boardgame.io, with the same life cycle and the same view: `node boardgame.js PORT`.
+// Speed for boardgame.io, with the same life cycle and the same view: `node boardgame.js PORT [STORE]`.
+// STORE is `files`, or the address of a PostgreSQL database. Without it, games are kept in memory.
 
 import { randomBytes } from "node:crypto";
+import { PostgresStore } from "bgio-postgres";
 import { ActivePlayers, INVALID_MOVE } from "boardgame.io/dist/cjs/core.js";
-import { Server } from "boardgame.io/dist/cjs/server.js";
+import { FlatFile, Server } from "boardgame.io/dist/cjs/server.js";
 
 /**
  * @typedef {{hand: (string | null)[], deck: string[], ready: boolean, wants_deal: boolean}} Player
@@ -92,9 +94,12 @@ const speed = {
 
 // Its cheapest way to the same visit: a ready-made page of the site's size, and a match made by its first socket.
 const page = randomBytes(8000);
-const { app } = Server({ games: [speed], origins: [] });
+const [port, store] = process.argv.slice(2);
+const db = store === "files" ? new FlatFile({ dir: "games" }) : store && new PostgresStore(store, { logging: false });
+if (db) await db.connect(); // `run` would do this, but listens on every address.
+const { app } = Server({ games: [speed], origins: [], db });
 app.use((/** @type {any} */ context) => {
   if (context.method === "POST") context.redirect(`/r/${randomBytes(8).toString("hex")}/`);
   else context.body = page;
 });
-app.listen(Number(process.argv[2]), "127.0.0.1");
+app.listen(Number(port), "127.0.0.1");

@@ -35,7 +35,7 @@ class TableConsumer(SiteConsumer):
     _told_delay: tuple[str, int] = ("", 0)  # to which of the opponent's connections, and in milliseconds
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """This is the move path. Channels' own loop, with a task and a thread hop for each message, adds two thirds."""
+        """This is the move path. It leaves out the task and the thread hop that Channels gives each message."""
         self.scope, self.base_send = scope, send
         with ExitStack() as self._held:
             try:

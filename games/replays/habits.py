@@ -14,7 +14,7 @@ from .coach import Link, is_play, playable
 
 LEAST_ROUNDS = 8
 _LEAST_CASES = 8
-_SURE = 3  # standard errors
+_SURE = 2.4  # standard errors
 _NOTICEABLY = 1.2  # times as slow
 
 
@@ -39,7 +39,7 @@ class _Play(NamedTuple):
     round: int
     step: int  # at which the player could first have made it
     ms: int
-    after: str  # a flip, their own card in a chain, or anything else
+    after: str  # a flip, their own card in a chain, their own otherwise, or the other's
     ace: bool
     only_pile: int | None
 
@@ -123,7 +123,15 @@ def _plays(number: int, round_: Round) -> Iterator[_Play]:
             chained = (
                 is_play(start, seat) and start.pile == step.pile and step.card in steps[begun - 1].position.hands[seat]
             )
-            after = "flip" if start.seat is not None and not start.card else "chain" if chained else "other"
+            after = (
+                "flip"
+                if start.seat is not None and not start.card
+                else "chain"
+                if chained
+                else "own"
+                if is_play(start, seat)
+                else "other"
+            )
             ms = max(50, link.own_time(steps, begun, step.at, seat, step.card))
             only_pile = None if fits(step.card, tops[1 - step.pile]) else step.pile
             yield _Play(number, begun, ms, after, "A" in (step.card[0], tops[step.pile][0]), only_pile)

@@ -34,6 +34,7 @@ def test_all_sixty_four_fit_the_big_screen_from_the_lobby_to_the_podium(visit, k
     running = playing(people, path, 0.1)
     for part, then in (("lobby", "start"), ("races", "end"), ("podium", "")):
         expect(screen.page.locator(f".{part} bdi")).to_have_count(64, timeout=60_000)
+        expect(screen.page.locator("progress").first).to_be_visible(visible=part == "races")
         picture(screen, f"big-screen-{part}")
         assert screen.page.evaluate(FITS), part
         assert screen.page.locator("form, input, button").count() == 0

@@ -1,3 +1,4 @@
+import pytest
 from msgspec.structs import replace
 
 from games.engine.arena import Tally, match, play_round
@@ -41,6 +42,7 @@ def test_the_arena_is_seeded_and_favours_neither_seat():
     assert 160 < winners.count(0) < 240
 
 
+@pytest.mark.slow
 def test_hard_beats_both_other_levels_at_equal_pace():
     assert match(hard, easy, 2000, seed=2).interval[0] > 0.54
     assert match(hard, medium, 1000, seed=2).interval[0] > 0.5

@@ -80,6 +80,7 @@ def any_command(random, table, now):
     return {"type": "play", "round": table.round, "card": random.choice(fitting), "pile": random.choice([None, 0, 1])}
 
 
+@pytest.mark.slow
 def test_the_page_follows_games_played_here(twin):
     seen = Counter()
     for seed in range(GAMES):

@@ -65,10 +65,8 @@ function opens({ save }) {
 }
 
 async function shuffles({ count }) {
-  const quiet = { addEventListener() {}, documentElement: {} };
-  Object.assign(globalThis, { document: quiet, addEventListener() {} });
   globalThis.crypto ??= (await import("node:crypto")).webcrypto;
-  const { shuffle } = await import("../../static/js/transport/local.js");
+  const { shuffle } = await import("../../static/js/random.js");
   return Array.from({ length: count }, () => shuffle(["a", "b", "c", "d"]).join(""));
 }
 

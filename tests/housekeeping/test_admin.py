@@ -58,6 +58,7 @@ def test_chosen_rooms_can_be_deleted_together(admin_client, rooms):
 
 
 @pytest.mark.parametrize("across", ["0", "1"])
+@pytest.mark.slow
 def test_any_number_of_rooms_can_be_deleted_after_one_question(admin_client, across):
     codes = [open_room().code for _ in range(1100)]
     form = urlencode(

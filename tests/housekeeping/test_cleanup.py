@@ -46,6 +46,7 @@ def test_yesterdays_daily_deal_is_kept_while_it_can_be_finished(db):
     assert clean_up()["save slot"] == 0
 
 
+@pytest.mark.slow
 def test_after_a_leap_of_the_date_the_first_cleanup_waits_and_says_why(keep):
     site = keep(Site())
     game = Game((site, site))
@@ -90,6 +91,7 @@ def test_the_database_allows_one_holder_for_each_of_two_seats(db, number, browse
         room.seats.create(number=number, browser=browser)
 
 
+@pytest.mark.slow
 def test_the_command_spares_a_room_in_use_and_clears_redis(keep, postgres, redis):
     url = redis.url.removesuffix("0") + "5"
     site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=url))
@@ -106,6 +108,7 @@ def test_the_command_spares_a_room_in_use_and_clears_redis(keep, postgres, redis
     assert [Person(site).get(game.path).status_code for game in (busy, left)] == [200, 404]
 
 
+@pytest.mark.slow
 def test_serve_cleans_up_by_itself_once_an_hour(keep):
     site = keep(Site())
     wait_for(lambda: sql(site, "SELECT 1 FROM games_quota WHERE name = 'cleanup ' AND used = 1"), "the first cleanup")

@@ -9,7 +9,7 @@ from django.apps import apps
 from games.codes import digest
 from games.housekeeping import cleanup, errors, forgetting
 from games.limits import UPLOADS
-from games.models import DailyCount, Replay, clock
+from games.models import DailyCount, Player, Replay, clock
 from games.replays import progress
 from games.rooms import strangers
 from games.rooms.opening import open_room
@@ -56,11 +56,11 @@ def test_the_privacy_page_has_the_cleanups_figures_and_the_contact_as_text(clien
 def test_after_forget_no_row_has_anything_of_the_key(client, db, settings):
     settings.SPEED_RATE_LIMITS, browser = True, digest(key := "k" * 20)
     client.cookies["speed_key"] = key
-    open_room(browser)
+    open_room(browser, "a friend")
     UPLOADS.take(browser[:32])
     client.post("/join/", {"code": "000000"})
     client.post("/link/")
-    client.post("/name/", {"name": "Me"})
+    Player.objects.create(browser=browser, name="Me")
     progress.read([kept("slot", WIN, first_browser=browser, day="2020-01-01")])
     forgetting.forget(browser)
     rows = [row for model in apps.get_app_config("games").get_models() for row in model._base_manager.values_list()]

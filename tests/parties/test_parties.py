@@ -151,6 +151,7 @@ def test_a_damaged_match_is_dealt_again_on_the_partys_terms(site):
     assert socket.ask({"type": "new_deal", "round": state["round"]})["reason"] == "not_allowed"
 
 
+@pytest.mark.slow
 def test_one_partys_fault_stops_no_other():
     with Site() as site:
         (host, broken, people), (_, sound, others) = gather([site], 3), gather([site], 1)

@@ -16,7 +16,7 @@ from tests.positions import playing
 
 from .test_replays import KEY, ME, kept
 
-PLAYERS, ROUNDS = 20, 12
+PLAYERS, ROUNDS = 30, 20
 
 
 def aim(table, seat, habit, random, slowness):
@@ -61,6 +61,7 @@ def told(tables):
 
 
 @pytest.mark.parametrize("habit", ["flip", "ace", "right", "hesitation", "chains", "", "planner"])
+@pytest.mark.slow
 def test_the_planted_habit_is_named_and_no_other(habit):
     found = []
     for player in range(PLAYERS):

@@ -106,6 +106,7 @@ def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(keep, s
     assert friend.sit(game.path).state["seat"] == 1 - seat
 
 
+@pytest.mark.slow
 def test_ten_thousand_rounds_are_forgotten_in_a_few_large_steps(db, django_assert_max_num_queries):
     Replay.objects.bulk_create(Replay(id=str(n), format=2, first_browser="me") for n in range(10_000))
     with django_assert_max_num_queries(300):
@@ -143,3 +144,10 @@ def test_uploads_and_forgetting_race_the_cleanup_without_an_error(keep, postgres
     assert cleaning.result().returncode == 0, cleaning.result().stderr
     assert {(first.result().status_code, second.result().status_code) for first, second in answers} == {(204, 200)}
     assert {each.get("/saves/computer/").json()["record"] for each in people[1::2]} == {UNDER_WAY["record"]}
+
+
+@pytest.mark.parametrize(("ago", "days"), [("172800000", 2), ("9" * 15, 30), ("-5", 0), ("soon", 0)])
+def test_a_round_played_offline_keeps_its_own_time_within_reason(site, ago, days):
+    path = upload(Person(site), FINISHED, f"?ago={ago}").json()["replay"]
+    age = "SELECT round(julianday() - julianday(finished_at)) FROM games_replay WHERE id = ?"
+    assert sql(site, age, path.split("/")[2]) == [(days,)]

@@ -1,28 +1,15 @@
 // The transport with no server: the page's own engine judges.
 
-/** @import { Card, Command, Dealer, Listener, State, Table } from "../types.js" */
+/** @import { Command, Dealer, Listener, State, Table } from "../types.js" */
 
 import { afterPaint } from "../dom.js";
 import { apply, nextDue } from "../engine/lifecycle.js";
 import { numbers } from "../engine/numbers.js";
 import { view } from "../engine/view.js";
+import { shuffle } from "../random.js";
 import { pref, setPref } from "../ui/prefs.js";
 
 const now = () => Math.round(performance.now());
-
-/** @param {number} count Values past the last whole multiple are drawn again, so that none is favoured. */
-export function below(count) {
-  for (;;) {
-    const [value] = crypto.getRandomValues(new Uint32Array(1));
-    if (value < 2 ** 32 - (2 ** 32 % count)) return value % count;
-  }
-}
-
-/** @param {Card[]} cards */
-export function shuffle(cards) {
-  const left = [...cards];
-  return cards.map(() => left.splice(below(left.length), 1)[0]);
-}
 
 /** A table in the page. Its subclasses say where it comes from, and where it is kept. */
 export class Local {
