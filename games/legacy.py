@@ -63,7 +63,7 @@ def seek(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def stop_seeking(request: HttpRequest) -> HttpResponse:
-    Seeker.objects.filter(browser=browser_of(request)).delete()
+    strangers.end_searches(Seeker.objects.filter(browser=browser_of(request)))
     return redirect("computer")
 
 

@@ -20,6 +20,7 @@ GONE = "speed.gone"  # an ASGI extension, which says whether the client has hung
 
 _THREADS = 3  # More would only take the interpreter from the moves.
 _LONGEST_WAIT = 3
+_PLAYERS_WAIT = 8  # A whole party comes for its matches at once, and none of them may be turned away.
 _NEWCOMERS_WAIT = 0.3  # while others are being turned away, so that those who are already playing get through
 _MOST_WAITING = 1000
 _LONGEST_HOST = 260
@@ -48,9 +49,9 @@ class Pages:
             return await answer(send, 400, "That is not a host's name.\n")
         if _OTHER_CHARSET.search(header(scope, b"content-type")):
             return await answer(send, 415, "Send the request as UTF-8.\n")
-        hurried = time.monotonic() < self._full_until and KEY_COOKIE not in header(scope, b"cookie")
+        patience = _NEWCOMERS_WAIT if time.monotonic() < self._full_until else _LONGEST_WAIT
         try:
-            async with self._queue.turn(_NEWCOMERS_WAIT if hurried else _LONGEST_WAIT):
+            async with self._queue.turn(_PLAYERS_WAIT if KEY_COOKIE in header(scope, b"cookie") else patience):
                 if not scope.get("extensions", {}).get(GONE, lambda: False)():
                     await self._django(scope, receive, send)
         except Overloaded:

@@ -1,10 +1,12 @@
 """The database's part in a table's socket: which table, which seat, and the record of who is connected."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import F
 
 from ..deals import may_play
 from ..engine.position import BOTH, Seat
@@ -13,6 +15,7 @@ from ..engine.terms import PLAIN, Terms
 from ..limits import SOCKETS_PER_ADDRESS, WATCHERS_PER_MATCH, WATCHERS_PER_ROOM, OverLimit
 from ..models import Connection, Room, SaveSlot, StoredTable, Worker
 from ..models import Seat as SeatRow
+from ..models.tables import terms_of
 from ..ordering.base import Gone
 from .save_slots import renew_saves, save_slot
 
@@ -49,25 +52,56 @@ class Admission(NamedTuple):
         return table.terms.fixed or not self.terms.fixed
 
 
-@transaction.atomic
 def admit(visitor: Visitor) -> Admission:
     """Raises Gone or OverLimit."""
+    # Someone who has a seat already needs one short write and no lock, which with SQLite would hold up the moves.
+    if visitor.mode is Mode.ONLINE and (admission := _to_own_seat(visitor)):
+        with suppress(IntegrityError):  # The room has just been deleted, or this worker has no row yet.
+            _connection(visitor, admission).save(force_insert=True)
+            return admission
+    return _admit_under_lock(visitor)
+
+
+def _to_own_seat(visitor: Visitor) -> Admission | None:
+    rows = list(SeatRow.objects.filter(room=visitor.code).annotate(seq=F("room__seq"), strangers=F("room__strangers")))
+    holders: dict[int, SeatRow] = {row.number: row for row in rows}
+    if (seat := _own_seat(visitor, holders)) is None or _has_most_sockets(visitor.address):
+        return None
+    room: Any = rows[0]
+    return Admission(visitor.code, room.seq, seat, holders, terms_of(visitor.code, room.strangers))
+
+
+def _own_seat(visitor: Visitor, holders: dict[int, SeatRow]) -> Seat | None:
+    by_holder = {row.browser: BOTH[number] for number, row in holders.items()}
+    return by_holder.get(visitor.former, by_holder.get(visitor.browser))
+
+
+def _has_most_sockets(address: str) -> bool:
+    return (
+        settings.SPEED_RATE_LIMITS and Connection.objects.live().filter(address=address).count() >= SOCKETS_PER_ADDRESS
+    )
+
+
+def _connection(visitor: Visitor, admission: Admission) -> Connection:
+    place = {"table_id": admission.code, "seat": admission.seat}
+    return Connection(id=visitor.connection, worker_id=visitor.worker, address=visitor.address, **place)
+
+
+@transaction.atomic
+def _admit_under_lock(visitor: Visitor) -> Admission:
     admission = _to_room(visitor) if visitor.mode is Mode.ONLINE else _to_save_slot(visitor)
-    here = Connection.objects.live().filter(address=visitor.address) if settings.SPEED_RATE_LIMITS else None
-    if here is not None and here.count() >= SOCKETS_PER_ADDRESS:
+    if _has_most_sockets(visitor.address):
         # Whoever returns to a seat takes the place of their last socket, which may have died unseen.
-        replaced, _ = here.filter(table=admission.code, seat=admission.seat, seat__isnull=False).delete()
+        replaced, _ = (
+            Connection.objects.live()
+            .filter(address=visitor.address, table=admission.code, seat=admission.seat, seat__isnull=False)
+            .delete()
+        )
         if not replaced:
             raise OverLimit
     # A worker's first socket can come before its first report.
     Worker.objects.bulk_create([Worker(id=visitor.worker)], ignore_conflicts=True)
-    Connection.objects.create(
-        id=visitor.connection,
-        worker_id=visitor.worker,
-        table_id=admission.code,
-        seat=admission.seat,
-        address=visitor.address,
-    )
+    _connection(visitor, admission).save(force_insert=True)
     return admission
 
 
@@ -87,8 +121,7 @@ def _to_room(visitor: Visitor) -> Admission:
     if room is None:
         raise Gone
     holders, terms = {row.number: row for row in room.seats.all()}, room.terms()
-    by_holder = {row.browser: BOTH[number] for number, row in holders.items()}
-    seat = by_holder.get(visitor.former, by_holder.get(visitor.browser))
+    seat = _own_seat(visitor, holders)
     free = [seat for seat in BOTH if seat not in holders and not terms.fixed]
     if seat is None and free and not _only_watches(visitor, room):
         seat = free[0]

@@ -22,7 +22,7 @@ from ..models import (
     StoredTable,
     clock,
 )
-from ..replays.progress import keep_bests
+from ..replays.progress import improve_bests
 
 MINUTES = 10
 _OF_A_BEST = ("kind", "figure", "score", "replay", "set_at")
@@ -94,7 +94,9 @@ def _move_places(old: str, new: str) -> None:
 def _move_history(old: str, new: str) -> None:
     for field in ("first_browser", "second_browser"):
         Replay.objects.filter(**{field: old}).update(**{field: new})
-    keep_bests([Best(None, new, *each) for each in Best.objects.filter(browser=old).values_list(*_OF_A_BEST)])
+    bests = [Best(None, new, *each) for each in Best.objects.filter(browser=old).values_list(*_OF_A_BEST)]
+    Best.objects.bulk_create(bests, ignore_conflicts=True)
+    improve_bests(bests)
     known = DailyFinish.objects.filter(browser=new).values("day")
     DailyFinish.objects.filter(browser=old).exclude(day__in=known).update(browser=new)
     for model in (Best, DailyFinish):

@@ -16,6 +16,7 @@ from ..models import (
     SAVE_DAYS,
     Best,
     Connection,
+    DailyCount,
     DailyFinish,
     DeviceLink,
     Fact,
@@ -93,6 +94,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
     # A best outlives its replay, so none goes unread.
     while progress.read_some(expired["replay"]) and not stopping.wait(0.02):
         pass
+    DailyCount.store_noted()
     if stopping.is_set():
         return {}
     _forget_progress(now - timedelta(days=SAVE_DAYS))

@@ -14,7 +14,7 @@ from django.db import connection
 from ..consumers.admission import record_departures
 from ..consumers.process import start_process
 from ..limits import Limit
-from ..models import Worker, clock
+from ..models import DailyCount, Worker, clock
 from ..ordering import sqlite_log
 from ..ordering.base import RENEWAL_SECONDS, Unavailable
 from ..ordering.database import DatabaseThreads, in_database
@@ -54,8 +54,9 @@ class Jobs:
             (5, FriendsConsumer.refresh_all),
             (REPORT_SECONDS, self._report),
             (5, self.health.fault),
-            (2, self._read_new_replays),
+            (5, self._read_new_replays),
             (5, self._fold_sqlite_log),
+            (2, lambda: in_database(DailyCount.store_noted)),
             (5, lambda: in_database(errors.store)),
             (300, lambda: self._slowly(_clean_up_if_due)),
         ]
@@ -70,6 +71,7 @@ class Jobs:
         await self.process.ordering.close()
         with suppress(Unavailable):
             await self._record_departures()
+            await in_database(DailyCount.store_noted)
             await in_database(cleanup.retire, Worker.objects.filter(id=self.process.id))
 
     async def _catch_up(self) -> None:

@@ -18,7 +18,7 @@ OTHERS = {
     "rooms": "Rooms made",
     "accepted": "Invitations that led to a round",
     "parties": "Parties made",
-    "searches": "Searches",
+    "found": "Searches that found someone",
     "alone": "Searches that found nobody",
 }
 _HEIGHT = 100  # of the chart's tallest bar
@@ -46,8 +46,6 @@ def _days() -> list[dict[str, object]]:
     for day, name, count in DailyCount.objects.filter(day__in=days).values_list("day", "name", "count"):
         counts[day][name] = count
     rounds = {day: sum(counts[day][kind] for kind in ROUNDS) for day in days}
-    for each in counts.values():
-        each["alone"] = max(0, each["searches"] - each["found"])
     return [
         {
             "day": day,

@@ -1,6 +1,7 @@
 """What the site keeps about itself."""
 
-from collections.abc import Mapping
+from collections import Counter, deque
+from contextlib import suppress
 from datetime import date
 
 from django.db import models
@@ -42,14 +43,7 @@ class Asset(models.Model):
         return self.name
 
 
-class DailyCountQuerySet(models.QuerySet["DailyCount"]):
-    def add(self, counts: Mapping[str, int], day: date | None = None) -> None:
-        day = day or clock.now().date()
-        for name, count in sorted(counts.items()):
-            row = self.filter(day=day, name=name)
-            if count and not row.update(count=F("count") + count):
-                self.bulk_create([DailyCount(day=day, name=name)], ignore_conflicts=True)
-                row.update(count=F("count") + count)
+_unstored: deque[tuple[date, str, int]] = deque()
 
 
 class DailyCount(models.Model):
@@ -59,10 +53,27 @@ class DailyCount(models.Model):
     name = models.CharField(max_length=32)
     count = models.PositiveIntegerField(default=0)
 
-    objects = DailyCountQuerySet.as_manager()
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["day", "name"], name="one_count_a_day")]
 
     def __str__(self) -> str:
         return f"{self.name} on {self.day}"
+
+    @staticmethod
+    def note(name: str, count: int = 1, day: date | None = None) -> None:
+        """In memory, so that counting adds no write to a visit. A process that is killed loses a few seconds' worth."""
+        if count:
+            _unstored.append((day or clock.now().date(), name, count))
+
+    @staticmethod
+    def store_noted() -> None:
+        noted = Counter[tuple[date, str]]()
+        with suppress(IndexError):  # It is empty.
+            while True:
+                day, name, count = _unstored.popleft()
+                noted[day, name] += count
+        for (day, name), count in noted.items():
+            row = DailyCount.objects.filter(day=day, name=name)
+            if not row.update(count=F("count") + count):
+                DailyCount.objects.bulk_create([DailyCount(day=day, name=name)], ignore_conflicts=True)
+                row.update(count=F("count") + count)

@@ -14,7 +14,7 @@ from ..engine.table import Mode
 from ..engine.terms import PLAIN, Terms, between_strangers, in_a_party
 from . import clock
 from .lifetimes import ROOM_DAYS, SAVE_DAYS
-from .parties import match_in
+from .parties import Match, PastMatch
 from .workers import Connection
 
 
@@ -67,11 +67,16 @@ class Room(StoredTable):
         return reverse("room", args=[self.code])
 
     def terms(self) -> Terms:
-        """What its table is dealt on, at first and again after damage."""
-        if not self.strangers:
-            return PLAIN
-        match, patience = None if self._state.adding else match_in(self.code), settings.SPEED_PATIENCE_MS
-        return in_a_party(patience, match.party.strict) if match else between_strangers(patience)
+        return terms_of("" if self._state.adding else self.code, self.strangers)
+
+
+def terms_of(room: str, strangers: bool) -> Terms:
+    """What a room's table is dealt on, at first and again after damage."""
+    if not strangers:
+        return PLAIN
+    in_party = (model.objects.filter(room=room).values_list("party__strict") for model in (Match, PastMatch) if room)
+    strict, patience = next((each for found in in_party for (each,) in found), None), settings.SPEED_PATIENCE_MS
+    return between_strangers(patience) if strict is None else in_a_party(patience, strict)
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from django.db import DataError, Error, IntegrityError, ProgrammingError, close_old_connections
+from django.db import DataError, Error, IntegrityError, ProgrammingError, close_old_connections, connection
 
 from .base import Unavailable
 
@@ -25,8 +25,8 @@ def is_outage(error: BaseException | None) -> bool:
 
 
 class DatabaseThreads:
-    def __init__(self, threads: int, patience: float | None = 6, name: str = "database") -> None:
-        self._threads, self._patience = ThreadPoolExecutor(threads, name), patience
+    def __init__(self, threads: int, patience: float | None = 6) -> None:
+        self._threads, self._patience = ThreadPoolExecutor(threads, "database"), patience
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` on one of the threads. An outage of the database raises Unavailable."""
@@ -49,4 +49,5 @@ class DatabaseThreads:
             raise
 
 
-in_database = DatabaseThreads(3)
+# SQLite is no wait on a network, so more threads would only take turns at the interpreter and at its one write lock.
+in_database = DatabaseThreads(1 if connection.vendor == "sqlite" else 3)

@@ -11,17 +11,22 @@ from django.db import Error, connection, transaction
 
 from ..engine import stored
 from ..engine.table import Table
-from ..models import StoredTable, clock
+from ..models import Replay, StoredTable, clock
 from . import replays
 from .base import FateUnknown, Gone, Ordering, Snapshot, Unavailable, ends_round, read
 from .database import DatabaseThreads, TooSlow, in_database
-from .sqlite_turns import MOVES_THREAD, ahead_of_other_writes
+from .sqlite_turns import ahead_of_other_writes
 
 _BUSY_SECONDS = 3
-_for_moves = DatabaseThreads(2, name=MOVES_THREAD)  # so that no move queues behind newcomers
+_for_moves = DatabaseThreads(2)  # so that no move queues behind newcomers
 _UPDATE = """
     UPDATE games_storedtable SET seq = seq + 1, state = ?, played = ?, last_active = datetime('now')
     WHERE code = ? AND seq = ?
+"""
+_REPLAY_FIELDS = Replay._meta.concrete_fields
+_KEEP_REPLAY = f"""
+    INSERT OR IGNORE INTO games_replay ({", ".join(str(field.column) for field in _REPLAY_FIELDS)})
+    VALUES ({", ".join("?" for _ in _REPLAY_FIELDS)})
 """
 
 
@@ -81,12 +86,26 @@ class SqliteOrdering(DatabaseOrdering):
         raise Gone
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
-        if ends_round(before, after):
-            with ahead_of_other_writes():
-                return await super().commit(code, seq, before, after)
         while not self._may_write.is_set():
             await self._may_write.wait()
+        if ends_round(before, after):
+            return await self._commit_with_replay(code, seq, after)
         return (await self._execute(_UPDATE, stored.dump(after), after.played, code, seq)).rowcount == 1
+
+    async def _commit_with_replay(self, code: str, seq: int, table: Table) -> bool:
+        replay = replays.replay_of(code, table)
+        values = [field.get_db_prep_save(getattr(replay, field.attname), connection) for field in _REPLAY_FIELDS]
+        await self._execute("BEGIN IMMEDIATE")
+        try:
+            cursor = self._try(_UPDATE, (stored.dump(table), table.played, code, seq))
+            if won := bool(cursor and cursor.rowcount):
+                self._try(_KEEP_REPLAY, tuple(values))
+            if not self._try("COMMIT", ()):
+                raise Unavailable("database is locked", "database")
+        finally:
+            if self._db.in_transaction:
+                self._try("ROLLBACK", ())
+        return won
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
         cursor = await self._execute(

@@ -7,8 +7,7 @@ from typing import Any
 
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-MOVES_THREAD = "moves"
-_LONGEST_PAUSE = 0.25  # of a query, in seconds, so that nothing starves
+_LONGEST_PAUSE = 0.25  # of a write, in seconds, so that nothing starves
 
 _no_move_waits, _waiting = threading.Event(), 0
 _no_move_waits.set()
@@ -16,7 +15,7 @@ _no_move_waits.set()
 
 @contextmanager
 def ahead_of_other_writes() -> Iterator[None]:
-    """On the event loop. Meanwhile only the transaction that has the lock goes on, and it has the interpreter too."""
+    """On the event loop. Meanwhile the transaction that has the lock goes on, and no other write begins."""
     global _waiting
     _waiting += 1
     _no_move_waits.clear()
@@ -30,12 +29,11 @@ def ahead_of_other_writes() -> Iterator[None]:
 
 def give_way_to_moves(connection: BaseDatabaseWrapper, **_signal: object) -> None:
     """A receiver of `connection_created`."""
-    ordinary = connection.vendor == "sqlite" and not threading.current_thread().name.startswith(MOVES_THREAD)
-    if ordinary and _after_moves not in connection.execute_wrappers:
+    if connection.vendor == "sqlite" and _after_moves not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _after_moves)
 
 
 def _after_moves(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
-    if not context["connection"].in_atomic_block:
+    if not (context["connection"].in_atomic_block or sql.startswith("SELECT")):
         _no_move_waits.wait(_LONGEST_PAUSE)
     return execute(sql, params, many, context)

@@ -34,7 +34,8 @@ def address_of(request: HttpRequest) -> str:
 
 def with_key(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """Give the browser its key and a CSRF cookie, or renew them."""
-    get_token(request)
+    if not request.META.get("CSRF_COOKIE_NEEDS_UPDATE"):  # The page has not already asked for a token.
+        get_token(request)
     set_key(response, KEY_COOKIE, key_of(request))
     if former := valid_key(request.COOKIES.get(FORMER_KEY_COOKIE)):
         set_key(response, FORMER_KEY_COOKIE, former)

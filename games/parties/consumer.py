@@ -5,6 +5,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from typing import ClassVar
 from weakref import WeakValueDictionary
@@ -25,6 +26,7 @@ from .referee import advance, party_group
 logger = logging.getLogger(__name__)
 
 _VISIT_SECONDS = 30
+_rendering = ThreadPoolExecutor(1, "rendering")  # Several would render the shared parts several times.
 
 
 class OpenParty:
@@ -110,7 +112,7 @@ class PartyConsumer(WaitingConsumer):
 
     async def _show(self, board: Board) -> None:
         shown = self.browser, self.language, self.html or "page", self.query.get("here", "")
-        parts = await asyncio.to_thread(board.parts, *shown) if self.language else {}
+        parts = await asyncio.wrap_future(_rendering.submit(board.parts, *shown)) if self.language else {}
         changed = {name: html for name, html in parts.items() if self.parts.get(name) != html}
         if not self.html:
             await self.tell(

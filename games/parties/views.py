@@ -56,7 +56,7 @@ def new_party(request: HttpRequest) -> HttpResponse:
     if not NEW_ROOMS.take(address_of(request)):
         return errors.too_many(request)
     join_codes.save_with_code(party := Party(host=browser_of(request), language=get_language() or ""))
-    DailyCount.objects.add({"parties": 1})
+    DailyCount.note("parties")
     return with_key(request, redirect(party))
 
 

@@ -13,7 +13,8 @@ from ..models import Best, DailyFinish, Replay, SaveSlot
 from . import coach, counts
 from .wording import kind_of
 
-_AT_ONCE = 5
+_AT_ONCE = 10
+_OF_A_BEST = ("browser", "kind", "figure", "score")
 _WORKED_OUT = ("figures", "coached", "ended", "winner", "time_ms")
 
 
@@ -33,30 +34,32 @@ def read(replays: Sequence[Replay]) -> None:
     fresh = [replay for replay in replays if replay.coached < coach.VERSION and replay.format <= FORMAT]
     if not fresh:
         return
+    never_read = {replay.id for replay in fresh if not replay.coached}
     for replay in fresh:
         _work_out(replay)
     finishes, bests = _finishes(fresh), [best for replay in fresh for best in _candidates(replay)]
-    kinds = counts.kinds_of(fresh)
+    rows = Replay.objects.filter(id__in=[replay.id for replay in fresh]).order_by("id").select_for_update()
+    players = rows.values_list("first_browser", "second_browser")
     with transaction.atomic():
         # Read again under the lock, so that a browser that has just been forgotten gets no new best.
-        locked = Replay.objects.filter(id__in=[replay.id for replay in fresh]).order_by("id").select_for_update()
-        rows = list(locked.values_list("id", "coached", "first_browser", "second_browser"))
-        browsers = {browser for row in rows for browser in row[2:]} - {""}
-        for replay in fresh:
-            Replay.objects.filter(id=replay.id).update(**{name: getattr(replay, name) for name in _WORKED_OUT})
+        browsers = {browser for pair in players for browser in pair} - {""}
         DailyFinish.objects.bulk_create([each for each in finishes if each.browser in browsers], ignore_conflicts=True)
-        keep_bests([best for best in bests if best.browser in browsers])
-        counts.add([kinds[id_] for id_, coached, *_ in rows if not coached])
+        Best.objects.bulk_create([best for best in bests if best.browser in browsers], ignore_conflicts=True)
+    improve_bests(bests)
+    # Each is marked last, so that an interrupted reading is done again. Whoever marks it first counts it.
+    counts.add([replay for replay in fresh if _mark_read(replay) and replay.id in never_read])
 
 
-def keep_bests(candidates: Sequence[Best]) -> None:
-    """Each replaces a worse one, also one that another process is writing at this moment."""
+def _mark_read(replay: Replay) -> bool:
+    return unread().filter(id=replay.id).update(**{name: getattr(replay, name) for name in _WORKED_OUT}) == 1
+
+
+def improve_bests(candidates: Sequence[Best]) -> None:
+    """Each replaces a worse one that is stored, and never a better one that another process has just written."""
     known = Best.objects.filter(browser__in={best.browser for best in candidates})
-    scores = {(best.browser, best.kind, best.figure): best.score for best in known}
-    for best in sorted(candidates, key=lambda best: (best.browser, best.kind, best.figure, best.score)):
-        if best.score < scores.get(key := (best.browser, best.kind, best.figure), best.score + 1):
-            scores[key] = best.score
-            Best.objects.bulk_create([best], ignore_conflicts=True)
+    scores = {(browser, kind, figure): score for browser, kind, figure, score in known.values_list(*_OF_A_BEST)}
+    for best in sorted(candidates, key=lambda best: best.score):
+        if best.score < scores.pop((best.browser, best.kind, best.figure), best.score):
             beaten = Best.objects.filter(browser=best.browser, kind=best.kind, figure=best.figure, score__gt=best.score)
             beaten.update(score=best.score, replay=best.replay, set_at=best.set_at)
 
@@ -72,6 +75,8 @@ def has_finished(browser: str, day: str) -> bool:
 
 def _finishes(replays: Sequence[Replay]) -> list[DailyFinish]:
     dailies = sorted((each for each in replays if each.day), key=lambda each: (each.first_browser, each.day))
+    if not dailies:
+        return []
     slots = SaveSlot.objects.filter(browser__in=[each.first_browser for each in dailies], day__gt="")
     zones = {(browser, day): zone for browser, day, zone in slots.values_list("browser", "day", "zone")}
     keys = ((each.first_browser, each.day, each.finished_at) for each in dailies)

@@ -1,5 +1,6 @@
 """The sockets that wait for a stranger, and for a friend to come to one's room."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -82,21 +83,38 @@ def _notice(template: str, language: str, *values: object) -> str:
 class StrangerConsumer(WaitingConsumer):
     waiting: ClassVar[set["StrangerConsumer"]] = set()  # A socket leaves this once it has been paired.
     _closed: ClassVar[set[str]] = set()  # connections whose rows have yet to be deleted
+    _pairing: ClassVar[asyncio.Task[None] | None] = None
 
     async def enter(self) -> None:
-        await self.join_group(strangers.search_group(self.browser))
-        paired = await self.in_turn(self._line_up)
+        group = strangers.search_group(self.browser)
+        await self.join_group(group)
+        await self.in_turn(strangers.line_up, self.browser, self.address, self.connection)
+        await notify(group)  # It may hold an older socket, which has now lost its place.
         self.waiting.add(self)
-        await self.refresh([self])
-        # This browser's own group may hold an older socket, which has now lost its place.
-        for browser in {self.browser, *paired}:
-            await notify(strangers.search_group(browser))
+        while not (self.told or self.closed):
+            await self._pair_and_tell()
 
     async def leave_group(self) -> None:
         self._closed.add(self.connection)
-        with suppress(Unavailable):
-            await self._delete_closed()
+        if self in self.waiting or not self.told:  # Nobody may be paired with someone who has gone.
+            with suppress(Unavailable):
+                await self._delete_closed()
         await super().leave_group()
+
+    @classmethod
+    async def _pair_and_tell(cls) -> None:
+        """All who arrive during one pass share the next, so a crowd costs few queries."""
+        if cls._pairing is None or cls._pairing.done():
+            cls._pairing = asyncio.create_task(cls._pair())
+        await asyncio.shield(cls._pairing)
+
+    @classmethod
+    async def _pair(cls) -> None:
+        paired = set(await in_database(strangers.pair_waiting))
+        elsewhere = paired - {socket.browser for socket in cls.waiting}
+        await cls.refresh(list(cls.waiting))
+        for browser in elsewhere:
+            await notify(strangers.search_group(browser))
 
     @classmethod
     async def refresh(cls, sockets: list[Self]) -> None:
@@ -114,19 +132,14 @@ class StrangerConsumer(WaitingConsumer):
     async def refresh_all(cls) -> None:
         await cls._delete_closed()
         if cls.waiting:
-            await in_database(strangers.pair_waiting)
-        await super().refresh_all()
+            await cls._pair_and_tell()
 
     @classmethod
     async def _delete_closed(cls) -> None:
         if closed := list(cls._closed):
             cls._closed.clear()
             try:
-                await in_database(Seeker.objects.filter(connection__in=closed).delete)
+                await in_database(strangers.end_searches, Seeker.objects.filter(connection__in=closed))
             except Unavailable:
                 cls._closed.update(closed)
                 raise
-
-    def _line_up(self) -> list[str]:
-        strangers.line_up(self.browser, self.address, self.connection)
-        return strangers.pair_waiting()

@@ -1,16 +1,16 @@
 """Pairing two browsers that are both waiting."""
 
 from collections.abc import Collection, Iterable
-from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from ..deals import fresh_table
+from ..engine.table import Mode, Table
 from ..limits import SEARCHES, OverLimit
-from ..models import DailyCount, Seeker, clock
+from ..models import DailyCount, Room, Seeker, clock
 from ..models.searches import POLL_SILENCE
 from .opening import open_room
-
-_ONE_SEARCH = timedelta(minutes=5)
 
 
 def search_group(browser: str) -> str:
@@ -21,9 +21,6 @@ def line_up(browser: str, address: str, connection: str = "") -> None:
     """A browser's newest search has its place. `connection` is empty for a program that polls."""
     if not SEARCHES.take(address):
         raise OverLimit
-    # A page that reconnects is still on the same search.
-    if not Seeker.objects.filter(browser=browser, room=None, seen_at__gt=clock.now() - _ONE_SEARCH).exists():
-        DailyCount.objects.add({"searches": 1})
     now, fields = clock.now(), ["since", "seen_at", "room", "connection"]
     seeker = Seeker(browser=browser, since=now, seen_at=now, connection=connection)
     Seeker.objects.bulk_create([seeker], update_conflicts=True, update_fields=fields, unique_fields=["browser"])
@@ -31,22 +28,29 @@ def line_up(browser: str, address: str, connection: str = "") -> None:
 
 def pair_waiting() -> list[str]:
     """Pair those who wait on sockets, the longest waiting first. Returns their browsers."""
-    waiting = Seeker.objects.waiting().order_by("since").values_list("browser", flat=True)
+    waiting = list(Seeker.objects.waiting().order_by("since").values_list("browser", flat=True))
     paired: list[str] = []
-    # Counted first, since with SQLite even a transaction that finds nothing holds up the moves.
-    for _ in range(waiting.count() // 2):
+    for pair in zip(waiting[::2], waiting[1::2], strict=False):
+        # The cards are dealt before the lock is taken, since with SQLite it holds up the moves.
+        table = fresh_table(Mode.ONLINE, terms=Room(strangers=True).terms())
+        still = Seeker.objects.filter(browser__in=pair, room=None).select_for_update(skip_locked=True).values_list("pk")
         with transaction.atomic():
-            if len(pair := list(waiting.select_for_update(skip_locked=True)[:2])) == 2:
-                give_room(pair)
+            if len(still) == 2:
+                give_room(pair, table)
                 paired += pair
     return paired
 
 
-def give_room(browsers: Collection[str]) -> str:
-    room = open_room(*browsers, strangers=True)
+def give_room(browsers: Collection[str], table: Table | None = None) -> str:
+    room = open_room(*browsers, table=table, strangers=True)
     Seeker.objects.filter(browser__in=browsers).update(room=room)
-    DailyCount.objects.add({"found": len(browsers)})
+    DailyCount.note("found", len(browsers))
     return room.code
+
+
+def end_searches(searches: QuerySet[Seeker]) -> None:
+    DailyCount.note("alone", searches.filter(room=None).delete()[0])
+    searches.delete()
 
 
 def rooms_found(connections: Iterable[str]) -> dict[str, str | None]:

@@ -103,9 +103,8 @@ def new_room(request: HttpRequest) -> HttpResponse:
         return errors.too_many(request)
     language = request.POST.get("language", "")
     language = language if language in dict(settings.LANGUAGES) else get_language() or ""
-    opened = open_room(browser_of(request), language=language)
-    DailyCount.objects.add({"rooms": 1})
-    return with_key(request, redirect(opened))
+    DailyCount.note("rooms")
+    return with_key(request, redirect(open_room(browser_of(request), language=language)))
 
 
 @require_safe

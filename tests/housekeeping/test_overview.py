@@ -9,7 +9,7 @@ from django.apps import apps
 from games.codes import digest
 from games.housekeeping import cleanup, errors, forgetting
 from games.limits import UPLOADS
-from games.models import DailyCount, Player, Replay, clock
+from games.models import DailyCount, Player, Replay, Seeker, clock
 from games.replays import progress
 from games.rooms import strangers
 from games.rooms.opening import open_room
@@ -17,12 +17,15 @@ from tests.replays.test_replays import RACE, WIN, kept
 
 
 def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanup(admin_client):
+    DailyCount.store_noted()
+    DailyCount.objects.all().delete()
     rooms = [admin_client.post("/rooms/")["Location"].split("/")[2] for _ in range(3)]
     admin_client.post("/parties/")
     for browser in ("first", "first", "second", "third"):
         strangers.line_up(browser, "")
     replays = [kept(rooms[0], RACE), kept("again", RACE, room=rooms[0]), kept("slot", WIN)]
     replays.append(kept(strangers.give_room(["first", "second"]), RACE))
+    strangers.end_searches(Seeker.objects.all())
     for _ in range(2):
         progress.read([Replay.objects.get(id=each.id) for each in replays])
     Replay.objects.update(finished_at=clock.now() - timedelta(days=100))
@@ -31,7 +34,7 @@ def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanu
     today = dict(zip(page.context["columns"], page.context["days"][0]["counts"], strict=True))
     assert {name: count for name, count in today.items() if count} == {
         **{"Computer": 1, "Friends": 2, "Strangers": 1, "Rooms made": 3, "Invitations that led to a round": 1},
-        **{"Parties made": 1, "Searches": 3, "Searches that found nobody": 1},
+        **{"Parties made": 1, "Searches that found someone": 2, "Searches that found nobody": 1},
     }
     assert (len(page.context["days"]), DailyCount.objects.exists(), "cleanup last ran" in page.text) == (30, True, True)
 
