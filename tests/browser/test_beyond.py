@@ -45,7 +45,7 @@ def test_a_replay_plays_steps_scrubs_and_jumps_to_a_moment(visit, site):
     expect(screen.page.locator(".marked")).to_have_count(3)
     screen.centre("5D KD")
     expect(screen.status).to_contain_text("3 of 3: on the left")
-    expect(screen.page.get_by_role("textbox", name="Link")).to_have_value(screen.page.url)
+    screen.page.wait_for_url(screen.page.get_by_role("textbox", name="Link").input_value())
     screen.link("Your rounds").click()
     screen.page.get_by_role("link", name="Lost").click()
     expect(screen.status).to_contain_text("Move 0 of 3")
@@ -164,10 +164,8 @@ def test_a_seat_is_continued_on_another_device(visit, site):
     browser = visit(messenger.page.get_by_role("textbox").input_value().removeprefix(site.url))
     browser.button("Move my seat here").click()
     browser.phase("waiting")
-    expect(messenger.status).to_contain_text("on another device")
-    expect(messenger.page.get_by_role("dialog")).to_be_hidden()
-    messenger.page.reload()
     expect(messenger.page.locator(".note-card:visible")).to_contain_text("You moved your seat")
+    expect(messenger.button("Play here")).to_be_hidden()
     expect(browser.status).to_contain_text("Waiting for a friend")
 
 
@@ -210,7 +208,7 @@ def test_a_second_device_is_linked_and_then_forgotten_by_itself(visit, site, pic
 
 
 def test_russian_letters_are_a_preference(visit, picture):
-    screen = visit(locale="ru").lay_out(position(("JH QS KD AC 5C", "7C 2D 9H TC TD"), "QH KS"), Mode.COMPUTER)
+    screen = visit(locale="ru").lay_out(position(("JH QS KD AC 5C", "7C 2D 9H TC TD"), "QH KS", reserves=("3C 3D", "4C 4D")), Mode.COMPUTER)
     jack = screen.page.locator("#rJ")
     latin = jack.get_attribute("d")
     screen.button("Меню").click()

@@ -290,6 +290,10 @@ def test_the_lesson_teaches_each_move_and_touches_no_save(visit):
     screen.page.mouse.up()
     expect(screen.status).to_contain_text("Flip")
     play_out(screen)
-    screen.link("Play the computer").click()
+    screen.page.keyboard.press("Enter")
     assert screen.phase("waiting").saved() == saved
     assert screen.look()["centre"] == ["8S", "KD"]
+    screen.link("Learn to play").click()
+    expect(screen.status).to_contain_text("Tap the 8")
+    screen.link("Skip the lesson").click()
+    expect(screen.page.locator(".tip")).to_be_visible()

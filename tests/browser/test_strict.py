@@ -115,3 +115,10 @@ def test_a_search_past_the_limit_says_so(visit, keep):
     site.run("shell", "-c", "Quota.objects.update(used=600)")
     screen.page.reload()
     expect(screen.page.locator(".seeking")).to_contain_text("Too many searches")
+
+
+def test_the_reason_for_a_freeze_stays_while_play_goes_on(strict):
+    assert after(strict, 0, "df") == ["bottom"]
+    after(strict, 5000, "a")
+    strict.centre("7H KD")
+    expect(strict.status).to_contain_text("Look, then play")

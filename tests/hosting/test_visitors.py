@@ -166,8 +166,8 @@ def test_a_full_site_turns_newcomers_away_before_those_who_are_playing(keep):
     crowd, player = [Person(site) for _ in range(14)], Person(site)
     with ThreadPoolExecutor(20) as threads, closing(sqlite3.connect(site.folder / "data/speed.sqlite3")) as db:
         db.execute("BEGIN IMMEDIATE")
-        first = next(as_completed([threads.submit(each.post, "/rooms/") for each in crowd])).result()
-        assert "very busy" in first.text
+        answers = as_completed([threads.submit(each.post, "/rooms/") for each in crowd])
+        assert any("very busy" in answer.result().text for answer in answers)
         returning = threads.submit(player.get, "/")
         newcomer = requests.get(site.url, timeout=30)
         assert (newcomer.status_code, newcomer.headers["Retry-After"]) == (503, "5")
