@@ -97,7 +97,8 @@ def seconds_to_play(browser: Browser, url: str) -> float:
         page = context.new_page()
         page.add_init_script(_READY)
         page.goto(url, wait_until="commit")
-        return float(page.wait_for_function("window.readyAt", polling=200).json_value()) / 1000
+        page.wait_for_selector("[data-do=ready]:not([hidden])")
+        return float(page.evaluate("window.readyAt")) / 1000
 
 
 def first_visits(browser: Browser, visits: int) -> str:

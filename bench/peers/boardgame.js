@@ -94,6 +94,7 @@ const speed = {
 
 // Its cheapest way to the same visit: a ready-made page of the site's size, and a match made by its first socket.
 const page = randomBytes(8000);
+// node-persist is held at 3.1.0. Later versions queue each write for up to a second, and every move waits for that.
 const [port, store] = process.argv.slice(2);
 const db = store === "files" ? new FlatFile({ dir: "games" }) : store && new PostgresStore(store, { logging: false });
 if (db) await db.connect(); // `run` would do this, but listens on every address.

@@ -24,7 +24,7 @@ def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanu
     for browser in ("first", "first", "second", "third"):
         strangers.line_up(browser, "")
     replays = [kept(rooms[0], RACE), kept("again", RACE, room=rooms[0]), kept("slot", WIN)]
-    replays.append(kept(strangers.give_room(["first", "second"]), RACE))
+    replays.append(kept(strangers.give_room(["first", "second"]), RACE, between_friends=False))
     strangers.end_searches(Seeker.objects.all())
     for _ in range(2):
         progress.read([Replay.objects.get(id=each.id) for each in replays])
