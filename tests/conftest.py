@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.conf import settings as django_settings
+from django.utils import translation
 from hypothesis import settings
 
 from speedsite import static_files
@@ -31,6 +32,12 @@ def pytest_collection_modifyitems(items):
 def _static_files():
     static_files.collect()
     Site.prepared = django_settings.STATIC_ROOT
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """A request leaves its language active, and the next test would be worded in it."""
+    translation.deactivate()
 
 
 @pytest.fixture
