@@ -208,7 +208,9 @@ def test_a_second_device_is_linked_and_then_forgotten_by_itself(visit, site, pic
 
 
 def test_russian_letters_are_a_preference(visit, picture):
-    screen = visit(locale="ru").lay_out(position(("JH QS KD AC 5C", "7C 2D 9H TC TD"), "QH KS", reserves=("3C 3D", "4C 4D")), Mode.COMPUTER)
+    screen = visit(locale="ru").lay_out(
+        position(("JH QS KD AC 5C", "7C 2D 9H TC TD"), "QH KS", reserves=("3C 3D", "4C 4D")), Mode.COMPUTER
+    )
     jack = screen.page.locator("#rJ")
     latin = jack.get_attribute("d")
     screen.button("Меню").click()
