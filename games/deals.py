@@ -55,7 +55,7 @@ def _days_order(seed: str, cards: Sequence[Card]) -> Stack:
 def unfinished_days(browser: str) -> list[str]:
     """The daily deals that the browser has begun lately, and can still finish."""
     found = []
-    for day, state in SaveSlot.objects.filter(browser=browser, day__gte=_days_ago(2)).values_list("day", "state"):
+    for day, state in SaveSlot.objects.filter(browser=browser, day__gte=days_ago(2)).values_list("day", "state"):
         with suppress(stored.NewerFormat):
             if (table := stored.load(state)) and table.phase not in (Phase.WAITING, Phase.FINISHED):
                 found.append(day)
@@ -67,5 +67,5 @@ def may_play(browser: str, day: str) -> bool:
     return day in open_days() or SaveSlot.objects.filter(browser=browser, day=day).exists()
 
 
-def _days_ago(days: int) -> str:
+def days_ago(days: int) -> str:
     return (clock.now() - timedelta(days=days)).date().isoformat()

@@ -1,14 +1,14 @@
 """The first page, the other tables that are played in the page, and the daily deal. None of them writes a row."""
 
 import json
-from datetime import date, timedelta
+from datetime import date
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from ..deals import open_days, today, unfinished_days
+from ..deals import days_ago, open_days, today, unfinished_days
 from ..engine.table import Mode
 from ..models import clock
 from ..pages.links import socket_of
@@ -29,7 +29,7 @@ def daily(request: HttpRequest) -> HttpResponse:
     """The script picks the date where it is. A program that reads the page finds the socket of the date in UTC."""
     browser = browser_of(request)
     finishes, begun = streaks.finishes_of(browser), unfinished_days(browser)
-    yesterday = (clock.now() - timedelta(days=1)).date().isoformat()
+    yesterday = days_ago(1)
     day = yesterday if yesterday in begun else today()
     before = {each: streaks.before(finishes, date.fromisoformat(each)) for each in (*open_days(), *begun)}
     calendar = {"now": clock.now().timestamp() * 1000, "begun": begun, "streaks": before}
