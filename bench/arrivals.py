@@ -4,6 +4,8 @@ import asyncio
 import re
 import time
 from collections.abc import Awaitable, Callable
+from math import inf
+from statistics import median
 
 from games.codes import new_key
 from tests.harness.servers import Site
@@ -56,7 +58,7 @@ async def heard_from(port: int, path: str, key: str) -> Wire:
 
 async def connection_cost(contender: Contender, rate: float, count: int) -> float:
     """Of someone who returns to their seat."""
-    seats = [(f"/ws/r/{code}/", new_key()) for code in contender.new_codes(count)]
+    seats = [(f"/ws/r/{code}/", new_key()) for code in await contender.new_codes(count)]
 
     async def come_and_go(number: int) -> None:
         (await heard_from(contender.ports[number % 2], *seats[number])).transport.close()
@@ -81,32 +83,35 @@ async def whole_visit(contender: Contender) -> None:
     room.close()
 
 
-async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, searching: int) -> dict[str, float]:
-    """Moves' 99th percentile, while that many hold a search's socket and a tenth as many arrive each second."""
-    contender, wires, let_in = crowd.contender, [], []
+async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, arriving: int) -> dict[str, float]:
+    """Moves' 99th percentile, while so many arrive each second and ten times as many hold a search's socket."""
+    contender, wires, waits = crowd.contender, [], []
+    count = max(1, int(arriving * seconds))
 
-    async def search(number: int) -> None:
-        wires.append(await heard_from(contender.ports[number % 2], "/ws/stranger/", new_key()))
+    async def search(number: int) -> bool:
+        wires.append(wire := await heard_from(contender.ports[number % 2], "/ws/stranger/", new_key()))
+        return not wire.ended
 
     async def arrive(number: int) -> None:
-        let_in.append((await fetch(contender.ports[number % 2], "GET /", None)).startswith(b"HTTP/1.1 200"))
-        if let_in[-1]:
-            await search(number)
+        began = time.perf_counter()
+        if (await fetch(contender.ports[number % 2], "GET /", None)).startswith(b"HTTP/1.1 200"):
+            if await search(number):
+                waits.append(time.perf_counter() - began)
             wires.pop(0).transport.close()
 
-    await at_rate(100, searching, search)
-    arriving = asyncio.create_task(at_rate(searching / 10, max(1, int(searching / 10 * seconds)), arrive))
+    await at_rate(arriving, arriving * 10, search)
+    arrivals = asyncio.create_task(at_rate(arriving, count, arrive))
     sample = await crowd.play(rate, seconds)
-    await arriving
+    await arrivals
     for wire in wires:
         wire.transport.close()
-    return {"crowded": sample.p99, "turned_away": let_in.count(False) / len(let_in)}
+    return {"crowded": sample.p99, "turned_away": 1 - len(waits) / count, "newcomer": median(waits or [inf])}
 
 
 async def return_after_restart(contender: Contender, sockets: int) -> tuple[float, int]:
     """Seconds until all have a state again, and how many were refused or ousted."""
     crowd = Crowd(contender)
-    await crowd.seat(contender.new_codes(sockets // 2))
+    await crowd.seat(await contender.new_codes(sockets // 2))
     before: list[Room] = crowd.rooms[:]
     for room in before if isinstance(contender.fronts[0], Site) else ():
         for _ in range(3):
@@ -132,7 +137,7 @@ async def return_after_restart(contender: Contender, sockets: int) -> tuple[floa
 async def cost_of_waiting(contender: Contender, sockets: int, seconds: float) -> dict[str, float]:
     """The share of a core for that many idle sockets at tables, and then for as many that wait for a friend."""
     crowd = Crowd(contender)
-    await crowd.seat(contender.new_codes(sockets // 2))
+    await crowd.seat(await contender.new_codes(sockets // 2))
     await asyncio.sleep(seconds / 4)
     at_tables, keys = await crowd.idle(seconds), [key for room in crowd.rooms for key in room.keys]
     crowd.leave()

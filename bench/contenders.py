@@ -1,5 +1,6 @@
 """The servers that are measured, and what they cost."""
 
+import asyncio
 import os
 import sys
 import time
@@ -55,10 +56,11 @@ class Contender:
     def ports(self) -> tuple[int, int]:
         return self.fronts[0].port, self.fronts[-1].port
 
-    def new_codes(self, count: int) -> list[str]:
+    async def new_codes(self, count: int) -> list[str]:
         site = self.fronts[0]
         if isinstance(site, Site):
-            return site.run("shell", "-v0", "-c", _OPEN_ROOMS.format(count)).stdout.split()
+            # On a thread, since the players of every contender must go on answering pings.
+            return (await asyncio.to_thread(site.run, "shell", "-v0", "-c", _OPEN_ROOMS.format(count))).stdout.split()
         return [new_code() for _ in range(count)]
 
     def cpu_seconds(self) -> dict[int, float]:

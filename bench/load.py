@@ -88,7 +88,7 @@ class Crowd:
 async def churn(contender: Contender, rooms: int, batch: int) -> list[int]:
     """The workers' memory after each batch of rooms has come, played and gone."""
     crowd, memory = Crowd(contender), []
-    codes = contender.new_codes(rooms)
+    codes = await contender.new_codes(rooms)
     for start in range(0, rooms, batch):
         await crowd.seat(codes[start : start + batch])
         await crowd.play(batch * 4, 1)

@@ -54,7 +54,7 @@ class Room:
 
     async def connect(self, ports: tuple[int, int]) -> None:
         for seat, port in enumerate(ports):
-            self.wires.append(await open_wire(port, self.path(), self.keys[seat], partial(self.hear, seat)))
+            self.wires.append(await open_wire(port, self.path(), self.keys[seat], partial(self.hear, seat), self._lost))
             while not self.states[seat]:
                 self._changed.clear()
                 await self._changed.wait()
@@ -104,6 +104,10 @@ class Room:
             self.due.popleft()
             if self.due:
                 self._send()
+
+    def _lost(self) -> None:
+        self._fault = "a socket was closed"
+        self._changed.set()
 
     def _send(self) -> None:
         for seat in (1 - self._mover, self._mover):

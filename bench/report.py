@@ -23,7 +23,8 @@ TABLES: list[Columns] = [
     {
         "quiet": ("Moves' 99th percentile when quiet, ms", 1e3, 1),
         "crowded": ("In a crowd, ms", 1e3, 1),
-        "turned_away": ("Of which turned away, %", 100, 0),
+        "turned_away": ("Newcomers turned away, %", 100, 0),
+        "newcomer": ("The others' median wait, s", 1, 2),
         "return": ("All back after a restart, s", 1, 2),
         "refused": ("Refused or ousted", 1, 0),
     },

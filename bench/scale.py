@@ -50,7 +50,7 @@ async def measure(sockets: int, rate: float, seconds: float) -> dict[str, float]
         settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
         site = stack.enter_context(Site("--workers", str(WORKERS), **settings))
         contender = Contender([site], [redis, postgres])
-        crowd, codes = Crowd(contender), contender.new_codes(sockets // 2)
+        crowd, codes = Crowd(contender), await contender.new_codes(sockets // 2)
         await crowd.seat(codes[:1])
 
         def memory() -> int:

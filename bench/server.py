@@ -31,13 +31,14 @@ class Plan(NamedTuple):
     turns: int = 1
     slices: int = 2  # of each cost, in each turn
     rooms: int = 100
+    arriving: int = 100  # newcomers a second, in a crowd
     seconds: float = 10
     rate_tries: int = 6
     churned_rooms: int = 10_000
     computer_games: int = 200
 
 
-BRIEF = Plan(slices=1, rooms=2, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
+BRIEF = Plan(slices=1, rooms=2, arriving=10, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
 
 
 async def warm_crowd(contender: Contender, codes: list[str]) -> load.Crowd:
@@ -69,7 +70,7 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
     """All are up, and one at a time has the load, so that a ratio's two terms are only seconds apart."""
     with ExitStack() as stack:
         contenders = {name: stack.enter_context(running(name)) for name in names}
-        codes = {name: contender.new_codes(plan.rooms) for name, contender in contenders.items()}
+        codes = {name: await contender.new_codes(plan.rooms) for name, contender in contenders.items()}
         crowds = {name: await warm_crowd(contenders[name], codes[name]) for name in names}
         for name in {*SITES, *RELEASED, *BOARDGAMES}.intersection(names):
             await arrivals.whole_visit(contenders[name])
@@ -81,9 +82,9 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
                     found | (await arriving(name, crowd.contender, plan.seconds * 0.3) if "visit" in parts else {}),
                 )
         for name, crowd in crowds.items():
-            if name in SITES and "crowd" in parts:
+            if name in (*SITES, *RELEASED) and "crowd" in parts:
                 quiet = (await steady(crowd, plan.seconds)).p99
-                crowded = await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.rooms * 10)
+                crowded = await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.arriving)
                 yield name, {"quiet": quiet, **crowded}
             if name == EMBEDDED and "party" in parts:
                 yield name, await party.start(crowd, RATE, min(64, plan.rooms * 2))
@@ -105,7 +106,7 @@ async def one_at_a_time(names: list[str], plan: Plan, parts: list[str]) -> Found
 
 
 async def many_rooms(contender: Contender, plan: Plan, parts: list[str]) -> dict[str, float]:
-    codes = contender.new_codes(plan.rooms * 10)
+    codes = await contender.new_codes(plan.rooms * 10)
     crowd = await warm_crowd(contender, codes[: plan.rooms])
     found = {"cpu_few": (await steady(crowd, plan.seconds)).cpu}
     if "rooms" in parts:
@@ -165,6 +166,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--brief", action="store_true", help="only show that the benchmark works")
     parser.add_argument("--turns", type=int)
+    parser.add_argument("--arriving", type=int, help="newcomers a second in a crowd, 100 unless given")
     parser.add_argument(
         "--only", nargs="+", choices=[*NAMES, *RELEASED], default=[*NAMES, *RELEASED], metavar="CONTENDER"
     )
@@ -176,7 +178,8 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 65536), most))
     # A collection here would be counted as the server's delay.
     gc.disable()
-    uvloop.run(run(plan._replace(turns=options.turns or plan.turns), options.only, options.parts, options.chart))
+    plan = plan._replace(turns=options.turns or plan.turns, arriving=options.arriving or plan.arriving)
+    uvloop.run(run(plan, options.only, options.parts, options.chart))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from django.core.wsgi import get_wsgi_application
 
 from games.codes import KEY_COOKIE
 from games.consumers.bounded_queue import BoundedQueue, Overloaded
+from games.ordering.giving_way import after_moves
 
 from .origin_check import header
 
@@ -52,6 +53,7 @@ class Pages:
         patience = _NEWCOMERS_WAIT if time.monotonic() < self._full_until else _LONGEST_WAIT
         try:
             async with self._queue.turn(_PLAYERS_WAIT if KEY_COOKIE in header(scope, b"cookie") else patience):
+                await after_moves()
                 if not scope.get("extensions", {}).get(GONE, lambda: False)():
                     await self._django(scope, receive, send)
         except Overloaded:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
@@ -39,6 +40,10 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     def pinged(self, ping: Ping) -> None:
         pass
+
+    async def dispatch(self, message: Any) -> None:
+        """Channels' own hops to a thread first, to close database connections that `in_database` has closed."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         # A close code reaches the browser only after the socket has been accepted.

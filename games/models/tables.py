@@ -14,7 +14,7 @@ from ..engine.table import Mode
 from ..engine.terms import PLAIN, Terms, between_strangers, in_a_party
 from . import clock
 from .lifetimes import ROOM_DAYS, SAVE_DAYS
-from .parties import Match, PastMatch
+from .parties import match_in
 from .workers import Connection
 
 
@@ -74,9 +74,8 @@ def terms_of(room: str, strangers: bool) -> Terms:
     """What a room's table is dealt on, at first and again after damage."""
     if not strangers:
         return PLAIN
-    in_party = (model.objects.filter(room=room).values_list("party__strict") for model in (Match, PastMatch) if room)
-    strict, patience = next((each for found in in_party for (each,) in found), None), settings.SPEED_PATIENCE_MS
-    return between_strangers(patience) if strict is None else in_a_party(patience, strict)
+    match, patience = match_in(room), settings.SPEED_PATIENCE_MS
+    return in_a_party(patience, match.party.strict) if match else between_strangers(patience)
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):

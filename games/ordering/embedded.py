@@ -18,6 +18,7 @@ from .database import DatabaseThreads, TooSlow, in_database
 from .sqlite_turns import ahead_of_other_writes
 
 _BUSY_SECONDS = 3
+_SHORT_WRITE = 0.02
 _for_moves = DatabaseThreads(2)  # so that no move queues behind newcomers
 _UPDATE = """
     UPDATE games_storedtable SET seq = seq + 1, state = ?, played = ?, last_active = datetime('now')
@@ -34,7 +35,7 @@ class DatabaseOrdering(Ordering):
     """Through the ORM, for any database."""
 
     async def load(self, code: str, at_least: int = 0) -> Snapshot:
-        row = await in_database(StoredTable.objects.filter(code=code).values_list("seq", "state").first)
+        row = await _for_moves(StoredTable.objects.filter(code=code).values_list("seq", "state").first)
         if row is None:
             raise Gone
         return read(*row)
@@ -129,10 +130,14 @@ class SqliteOrdering(DatabaseOrdering):
     async def _execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         if cursor := self._try(sql, values):
             return cursor
-        deadline = time.monotonic() + _BUSY_SECONDS
-        with ahead_of_other_writes():
-            while time.monotonic() < deadline:
-                await asyncio.sleep(0.001)
+        began = time.monotonic()
+        with ahead_of_other_writes() as first:
+            while (waited := time.monotonic() - began) < _BUSY_SECONDS:
+                if first and waited < _SHORT_WRITE:
+                    # Every move needs this lock, and its holder finishes soonest with the interpreter to itself.
+                    time.sleep(0.0002)  # noqa: ASYNC251
+                else:
+                    await asyncio.sleep(0.001)
                 if cursor := self._try(sql, values):
                     return cursor
         raise Unavailable("database is locked", "database")

@@ -14,13 +14,16 @@ _no_move_waits.set()
 
 
 @contextmanager
-def ahead_of_other_writes() -> Iterator[None]:
-    """On the event loop. Meanwhile the transaction that has the lock goes on, and no other write begins."""
+def ahead_of_other_writes() -> Iterator[bool]:
+    """Meanwhile the transaction that has the lock goes on, and no other write begins.
+
+    Use it on the event loop. It gives True to the first of those who wait.
+    """
     global _waiting
     _waiting += 1
     _no_move_waits.clear()
     try:
-        yield
+        yield _waiting == 1
     finally:
         _waiting -= 1
         if not _waiting:

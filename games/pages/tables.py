@@ -12,6 +12,6 @@ _ENTRIES = {"solo": "solo", "challenge": "challenge", "daily": "daily"} | dict.f
 )
 
 
-def table_page(request: HttpRequest, kind: str, **context: object) -> HttpResponse:
+def table_page(request: HttpRequest, kind: str, template: str = "games/table.html", **context: object) -> HttpResponse:
     context |= addresses(route_of(request)) | {"kind": kind, "entry": _ENTRIES[kind], "known": is_known(request)}
-    return with_key(request, render(request, "games/table.html", context))
+    return with_key(request, render(request, template, context))

@@ -19,6 +19,7 @@ from ..consumers.waiting import WaitingConsumer
 from ..models import Listener, Party, clock
 from ..ordering.base import Gone, Unavailable
 from ..ordering.database import in_database
+from ..ordering.giving_way import after_moves
 from . import members, state
 from .board import Board
 from .referee import advance, party_group
@@ -112,6 +113,7 @@ class PartyConsumer(WaitingConsumer):
 
     async def _show(self, board: Board) -> None:
         shown = self.browser, self.language, self.html or "page", self.query.get("here", "")
+        await after_moves()
         parts = await asyncio.wrap_future(_rendering.submit(board.parts, *shown)) if self.language else {}
         changed = {name: html for name, html in parts.items() if self.parts.get(name) != html}
         if not self.html:
@@ -136,9 +138,7 @@ class PartyConsumer(WaitingConsumer):
         after, left = await advance(before)
         if after is not before:
             await cls.refresh(sockets)
-        forms = {
-            "": messages.encoded({"type": "cards", "left": left}),
-        }
+        forms = {"": messages.encoded({"type": "cards", "left": left})}
         forms["page"] = forms["screen"] = party.board.cards_left(left)
         for socket in sockets:
             if socket.parts and (cards := forms.get(socket.html)) and socket.cards != cards:

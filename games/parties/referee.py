@@ -5,7 +5,7 @@ from ..consumers.waiting import notify
 from ..engine.commands import Forfeit
 from ..engine.position import BOTH
 from ..engine.table import Table
-from ..models import Match, clock
+from ..models import Match
 from ..ordering.base import Gone
 from ..ordering.database import in_database
 from . import stages
@@ -23,7 +23,7 @@ async def advance(state: State) -> tuple[State, dict[str, list[int]]]:
     # After a fault of the server everyone is away for a moment, and nobody should miss a stage for that.
     ordering = this_process().ordering
     settled = ordering.now() - ordering.up_since > GRACE.total_seconds() * 1000 or len(state.here) == state.count
-    if results or ((due := state.next_step_at) and due <= clock.now() and (settled or state.is_over)):
+    if results or (state.is_due and (settled or state.is_over)):
         state = await in_database(stages.step, state.party.code, results, settled)
         await notify(party_group(state.party.code))
     left = {match.room: [table.position.cards_left(seat) for seat in BOTH] for match, table in tables.items() if table}

@@ -71,6 +71,10 @@ class State:
         last = max((result.at for result in self.results.values()), default=party.last_active)
         return self.now if last > self.now else last + breath()
 
+    @property
+    def is_due(self) -> bool:
+        return (due := self.next_step_at) is not None and due <= clock.now()
+
     @cached_property
     def standings(self) -> list[Standing]:
         """Nothing that happens after the end changes them."""

@@ -21,7 +21,7 @@ from ..replays import streaks
 def solo(request: HttpRequest, mode: Mode = Mode.COMPUTER, seeking: bool = False) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponseClientRedirect(request.path)  # A page of the first release expects a fragment here.
-    return table_page(request, "solo", mode=mode.value, seeking=seeking)
+    return table_page(request, "solo", "games/first_page.html", mode=mode.value, seeking=seeking)
 
 
 @require_safe

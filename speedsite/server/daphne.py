@@ -5,6 +5,8 @@ import socket
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+import autobahn.websocket.protocol
+
 from daphne.server import Server  # isort: skip (installs the reactor)
 from twisted.internet import defer, reactor
 from twisted.logger import STDLibLogObserver, globalLogPublisher
@@ -17,6 +19,8 @@ from .game_protocol import GameProtocol
 from .requests import BoundedFactory
 
 _reactor: Any = reactor
+# Autobahn lays out each new socket's settings for a debug log that is off. That was a quarter of a connection's cost.
+autobahn.websocket.protocol.pformat = lambda _settings: ""
 
 
 class SiteServer(Server):  # type: ignore[misc]
