@@ -56,6 +56,11 @@ class Person:
         socket.receive()
         return socket
 
+    def come_to(self, party, name):
+        """Join it, and count as here for as long as the returned socket is open."""
+        assert self.post(f"{party}join/", name=name).status_code == 302
+        return self.sit(party)
+
 
 class Socket:
     def __init__(self, url, path, headers, origin="", **options):

@@ -29,9 +29,12 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _static_files():
+def _prepared_data():
     static_files.collect()
-    Site.prepared = django_settings.STATIC_ROOT
+    site = Site(SPEED_DATA_DIR=str(django_settings.SPEED_DATA_DIR))
+    site.run("migrate", "--skip-checks").check_returncode()
+    site.folder.rmdir()
+    Site.prepared = django_settings.SPEED_DATA_DIR
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from ..models import (
     DailyFinish,
     DeviceLink,
     FormerSeat,
+    Match,
     Member,
     Party,
     Player,
@@ -78,15 +79,14 @@ def _move_places(old: str, new: str) -> None:
     """Where both have a place, each device keeps its own: the second by its former key."""
     mine = Member.objects.filter(browser=old)
     list(Party.objects.filter(code__in=mine.values("party")).order_by("code").select_for_update())
-    shared = Party.objects.filter(code__in=mine.values("party"), members__browser=new)
-    kept_rooms = list(shared.values_list("matches__room", flat=True).exclude(matches=None))
+    shared = list(mine.filter(party__members__browser=new).values_list("party", flat=True))
+    kept_rooms = list(Match.objects.filter(party__in=shared).values_list("room", flat=True))
     StoredTable.objects.lock(Seat.objects.filter(browser=old).values_list("room", flat=True))
     kept_rooms += Seat.objects.filter(browser=new).values_list("room", flat=True)
     Seat.objects.filter(browser=old).exclude(room__in=kept_rooms).update(browser=new)
     FormerSeat.objects.filter(browser=new, room__seats__browser=new).delete()
-    shared_codes = list(shared.values_list("code", flat=True))
-    Party.objects.filter(host=old).exclude(code__in=shared_codes).update(host=new)
-    mine.exclude(party__in=shared_codes).update(browser=new)
+    Party.objects.filter(host=old).exclude(code__in=shared).update(host=new)
+    mine.exclude(party__in=shared).update(browser=new)
     for model in (FormerSeat, SeatRequest, Seeker, DeviceLink):
         model.objects.filter(browser=old).delete()
 

@@ -20,7 +20,7 @@ from .requests import BoundedFactory
 
 _reactor: Any = reactor
 # Autobahn lays out each new socket's settings for a debug log that is off. That was a quarter of a connection's cost.
-autobahn.websocket.protocol.pformat = lambda _settings: ""
+autobahn.websocket.protocol.pformat = lambda _settings: ""  # type: ignore[attr-defined, assignment, misc]
 
 
 class SiteServer(Server):  # type: ignore[misc]

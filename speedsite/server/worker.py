@@ -30,7 +30,7 @@ def run(listener: socket.socket) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1 << 20), most))
     settle_collector()
     # A page or a checkpoint on another thread must not keep a move waiting for the usual 5 ms.
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(0.0001)
     SiteServer(application, listener, application.start, application.stop).run()
 
 
@@ -44,7 +44,7 @@ def settle_collector() -> None:
     # The loaded modules will never be garbage; walking them would only lengthen every collection.
     gc.freeze()
     # A full collection stops every round for as long as it takes to walk all the sockets, so it must be rare.
-    gc.set_threshold(700, 10, 50)
+    gc.set_threshold(700, 10, 200)
 
 
 def _end_with_supervisor() -> None:

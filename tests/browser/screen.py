@@ -146,8 +146,8 @@ def play_until(screens, done, seconds=120):
     deadline = time.monotonic() + seconds
     while not done():
         assert time.monotonic() < deadline, [screen.look() for screen in screens]
-        for screen in screens:
-            screen.move()
+        if not any([screen.move() for screen in screens]):  # noqa: C419 (each must have its turn)
+            time.sleep(0.03)
 
 
 def play_out(*screens):

@@ -135,13 +135,18 @@ def test_a_replays_link_is_a_challenge_that_touches_no_save_or_best(visit):
     ) == ["speed"]
 
 
-def test_match_me_is_offered_after_two_losses_to_easy_and_sets_a_slower_pace(visit):
+@pytest.mark.parametrize(("estimate", "pace"), [(None, "4.50"), ({"pace": 300, "rounds": 50}, "1.80")])
+def test_match_me_is_offered_after_two_losses_to_easy_and_sets_a_slower_pace(visit, estimate, pace):
     screen = visit()
     for offered in (0, 1):
         screen.lay_out(position(("KC KD KH KS 9C", "7H -- -- -- --"), "8S 8D"), Mode.COMPUTER).ready().phase("finished")
         expect(screen.button("Try Match me")).to_have_count(offered)
+    if estimate:
+        change = "(estimate) => localStorage.speed = JSON.stringify({ ...JSON.parse(localStorage.speed), estimate })"
+        screen.page.evaluate(change, estimate)
+        screen.page.reload()
     screen.button("Try Match me").click()
-    expect(screen.phase("playing").page.locator(".who.top small")).to_have_text("4.50 s a card")
+    expect(screen.phase("playing").page.locator(".who.top small")).to_have_text(f"{pace} s a card")
 
 
 def test_a_host_who_plays_the_computer_is_told_when_the_friend_comes(visit, site):

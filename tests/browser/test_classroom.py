@@ -49,7 +49,7 @@ def test_all_sixty_four_fit_the_big_screen_from_the_lobby_to_the_podium(visit, k
 @pytest.mark.parametrize(("language", "workers"), [("en", 1), ("ru", 2)])
 def test_a_class_of_thirty_of_whom_a_third_misbehave(visit, keep, postgres, playing, picture, language, workers):
     shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url} if workers > 1 else {}
-    sites = [keep(Site(SPEED_PATIENCE_MS="15000", **shared)) for _ in range(workers)]
+    sites = [keep(Site(SPEED_PATIENCE_MS="30000", **shared)) for _ in range(workers)]
     host = visit("/", sites[0], DESKTOP, locale=language)
     host.page.locator(".beside [formaction='/parties/']").click()
     code = host.page.locator("[data-join-code]").inner_text()
@@ -85,7 +85,8 @@ def test_a_class_of_thirty_of_whom_a_third_misbehave(visit, keep, postgres, play
     paired = "SELECT DISTINCT name FROM games_member m JOIN games_match ON m.id IN (first_id, second_id)"
     names = {name for (name,) in sql(sites[0], paired)}
     assert (len(names), {"Absent 0", "Latecomer"} <= names) == (19 + 3 + 2, True)
-    assert sql(sites[0], "SELECT count(*) FROM games_result WHERE NOT played") == [(0,)]
+    unplayed = "SELECT stage, how FROM games_match JOIN games_result ON match_id = id AND NOT played"
+    assert sql(sites[0], unplayed) == []
     for page in pages:
         wait_for(lambda page=page: page.page.wait_for_timeout(50) or page.path == path, "the way back")
         expect(page.page.locator("[data-champion]")).to_have_text(champion.inner_text())

@@ -136,15 +136,16 @@ def test_a_party(visit, counting, look, check):
     screen.page.click(".beside [data-do=new-party]")
     screen.page.wait_for_url("**/p/*/")
     path = screen.path
-    for name in ("Ш" * 24, "Константин Константинов", "Bo", "李"):
-        Person(counting).post(f"{path}join/", name=name)
+    sockets = [Person(counting).come_to(path, name) for name in ("Ш" * 24, "Константин Константинов", "Bo", "李")]
     expect(screen.page.locator(".people li")).to_have_count(4)
     check(screen, "lobby")
     guest = visit(path, counting, **look)
     guest.page.click(".join button")
     expect(screen.page.locator(".people li")).to_have_count(5)
-    Person(counting).post(f"{path}join/", name="Six")
+    sockets.append(Person(counting).come_to(path, "Six"))
     screen.page.click("[formaction$='/start/']")
     expect(screen.page.locator(".match.live")).to_have_count(3)
     check(screen, "stage")
     check(guest.phase("waiting"), "match")
+    for socket in sockets:
+        socket.close()

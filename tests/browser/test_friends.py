@@ -71,12 +71,16 @@ def test_only_a_link_sets_off_the_pause(visit, keep, busy):
 
 
 @pytest.mark.parametrize("place", ["room", "party", "/stranger/", "/daily/"])
-def test_a_network_that_blocks_sockets_is_named(visit, site, keep, place):
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [({"breaks_at": b"GET /ws/"}, "This network blocks live play"), ({"drops_cookies": True}, "Speed needs cookies")],
+    ids=["sockets", "cookies"],
+)
+def test_blocked_sockets_and_refused_cookies_are_named(visit, site, keep, place, fault, said):
     link, maker = keep(PoorLink(site.port)), Person(site)
-    link.breaks_at = b"GET /ws/"
+    vars(link).update(fault)
     path = {"room": maker.open_room(), "party": maker.post("/parties/").headers["Location"]}.get(place, place)
-    screen = visit(path, link)
-    expect(screen.page.get_by_text("This network blocks live play").filter(visible=True)).to_be_visible()
+    expect(visit(path, link).page.get_by_text(said).filter(visible=True)).to_be_visible()
 
 
 def test_a_friend_in_another_browser_asks_for_the_seat_and_the_deal_is_kept(visit, site):

@@ -68,14 +68,18 @@ class Wanderer:
         self.screen, self.look = screen, lambda: screen.path
 
     def move(self):
+        """Says whether it tried a move."""
         try:
-            if self.screen.path.startswith("/r/") and not self.screen.move():
+            if self.screen.path.startswith("/r/"):
+                if self.screen.move():
+                    return True
                 self.screen.page.evaluate(
                     "document.querySelector('[data-do=ready][aria-pressed=false]:not([hidden])')?.click()"
                 )
         except Exception as error:
             if not re.search("context was destroyed|navigat|dataset", str(error)):
                 raise
+        return False
 
 
 def test_the_largest_party_reaches_its_champion_on_a_russian_screen_through_a_reconnect(visit, keep, playing):

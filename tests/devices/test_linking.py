@@ -1,7 +1,9 @@
 """One player, two devices."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 from django.test import Client
 
@@ -10,6 +12,7 @@ from games.devices import linking
 from games.models import Best, DailyFinish, DeviceLink, Player, Replay, Seat, clock
 from games.rooms.opening import open_room
 from tests.clients import Game, Person, make_moves, sql
+from tests.harness.servers import Site, wait_for
 from tests.parties.test_parties import gather
 from tests.replays.test_replays import WIN, kept
 
@@ -80,3 +83,23 @@ def test_two_devices_in_one_room_and_one_party_keep_both_places(sites):
     assert first.post("/forget/", scope="everything").status_code == 204
     assert sql(sites[0], "SELECT 1 FROM games_seat WHERE room_id = ?", game.code) == []
     assert sql(sites[0], "SELECT 1 FROM games_member WHERE party_id = ?", party.split("/")[2]) == []
+
+
+def test_a_server_that_is_killed_half_way_changes_nothing_and_the_link_still_works(keep, postgres):
+    site = keep(Site(DATABASE_URL=postgres.new_database()))
+    first, second = Game((site, site)).people
+    second.open_room()
+    link, seats = link_of(first), "SELECT browser, count(*) FROM games_seat GROUP BY browser ORDER BY browser"
+    before = sql(site, seats)
+    with psycopg.connect(site.env["DATABASE_URL"]) as db, ThreadPoolExecutor() as threads:
+        db.execute("LOCK games_dailyfinish IN SHARE MODE")  # The seats are moved before the streaks.
+        answer = threads.submit(second.post, link)
+        wait_for(lambda: sql(site, "SELECT 1 FROM pg_locks WHERE NOT granted"), "the linking to be half done")
+        site.kill()
+        assert answer.exception()
+    site.start()
+    assert sql(site, seats) == before
+    assert second.post(link).headers["Location"] == "/rounds/"
+    assert sql(site, "SELECT count(*) FROM games_seat WHERE browser = ?", digest(first.http.cookies["speed_key"])) == [
+        (2,)
+    ]

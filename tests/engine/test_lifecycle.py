@@ -12,6 +12,7 @@ from games.engine.commands import (
     Play,
     Ready,
     Refusal,
+    Resign,
     SetLevel,
     Start,
     Tick,
@@ -106,6 +107,13 @@ def test_a_new_deal_needs_both_friends(phase):
 @pytest.mark.parametrize("ending", [(0, KeepDeal()), (1, KeepDeal()), (0, Leave("connection 0"))])
 def test_a_request_can_be_withdrawn_or_declined_and_lapses_with_its_sender(ending):
     assert after(playing(OPENING), (0, NewDeal(1)), ending, (1, NewDeal(1))).round == 1
+
+
+@pytest.mark.parametrize("ending", [[(0, Play(1, "7H", 0)), (0, Play(1, "6C", 0))], [(1, Resign(1))]])
+def test_a_request_made_in_play_lapses_when_the_round_ends(ending):
+    over = after(playing(LAST_TWO), (0, NewDeal(1)), *ending)
+    assert (over.phase, over.sitters[0].wants_deal) == (Phase.FINISHED, False)
+    assert after(over, (1, NewDeal(1))).round == 1
 
 
 def test_the_computer_is_always_ready_and_its_level_keeps_the_deal():

@@ -15,6 +15,7 @@ class PoorLink:
         self.bytes_down = 0
         self.refusing = False
         self.breaks_at: bytes | None = None  # a request with this in it loses its connection
+        self.drops_cookies = False
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._open = {"up": asyncio.Event(), "down": asyncio.Event()}
@@ -82,6 +83,6 @@ class PoorLink:
             if not data or writer.is_closing() or (direction == "up" and self.breaks_at and self.breaks_at in data):
                 break
             self.bytes_down += len(data) * (direction == "down")
-            writer.write(data)
+            writer.write(data.replace(b"Set-Cookie:", b"Not-Cookie:") if self.drops_cookies else data)
         collecting.cancel()
         writer.close()

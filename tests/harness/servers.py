@@ -194,18 +194,25 @@ class Postgres(Server):
 class Site(Server):
     """`speedsite serve`, with no countdown and no rate limits unless the settings say otherwise."""
 
-    prepared: Path | None = None  # static files to start from, which saves each new site from compressing them
+    # A data folder to start from, which saves each new site from compressing its files and migrating its database.
+    prepared: Path | None = None
 
     def __init__(self, *arguments: str, program: str = SPEEDSITE, **settings: str) -> None:
         super().__init__()
         self.program, self.arguments = program, arguments
-        ours = ("SPEED_", "REDIS_URL", "DATABASE_URL", "DJANGO_", "PYTHONPATH")
+        ours = ("SPEED_", "REDIS_URL", "DATABASE_URL", "DJANGO_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env |= {"SPEED_DATA_DIR": str(self.folder / "data"), "SPEED_COUNTDOWN_MS": "0"}
         self.env |= {"SPEED_RATE_LIMITS": "off", **settings}
         self.options = {"env": self.env}
         if self.prepared and program == SPEEDSITE:
-            shutil.copytree(self.prepared, self.folder / "data/static")
+            shutil.copytree(self.prepared / "static", self.folder / "data/static")
+            if not settings.get("DATABASE_URL"):
+                shutil.copy(self.prepared / "speed.sqlite3", self.folder / "data")
+
+    def without_database(self) -> Self:
+        (self.folder / "data/speed.sqlite3").unlink()
+        return self
 
     @property
     def url(self) -> str:

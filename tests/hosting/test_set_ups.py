@@ -31,7 +31,8 @@ def plays(*sites):
 
 def test_a_second_site_is_refused_a_redis_until_it_is_handed_over(keep):
     redis = keep(Redis())
-    live, staging, copy = keep(Site(REDIS_URL=redis.url)), Site(REDIS_URL=redis.url), Site(REDIS_URL=redis.url)
+    live, staging = keep(Site(REDIS_URL=redis.url)), Site(REDIS_URL=redis.url)
+    copy = Site(REDIS_URL=redis.url).without_database()
     live.run("backup", str(copy.folder / "data/speed.sqlite3"))
     assert "claim_redis" in refusal(staging)
     assert "claim_redis" in refusal(copy)
@@ -94,7 +95,7 @@ def test_a_database_that_cannot_be_used_is_explained(postgres):
     with psycopg.connect(url, autocommit=True) as db:
         db.execute("CREATE ROLE guest LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
     assert "permission denied" in refusal(Site(DATABASE_URL=url.replace("speed@", "guest@")))
-    cut = Site()
+    cut = Site().without_database()
     assert "speedsite migrate" in refusal(cut, "cleanup", "--dry-run")
     assert sql(cut, "SELECT name FROM sqlite_master") == []
     cut.env["DJANGO_SUPERUSER_PASSWORD"] = "long enough"

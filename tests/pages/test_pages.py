@@ -35,6 +35,15 @@ def test_a_table_page_sets_both_cookies_and_writes_nothing(client, table_path, d
     assert "private" in response["Cache-Control"]
 
 
+def test_each_visitor_can_post_from_the_first_page_though_most_of_it_is_cached():
+    for number in range(2):
+        visitor = Client(enforce_csrf_checks=True)
+        page = visitor.get(f"/?from={number}").text
+        [token] = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', page)
+        assert f'name="next" value="/?from={number}"' in page
+        assert visitor.post("/rooms/", {"csrfmiddlewaretoken": token}).status_code == 302
+
+
 def test_nothing_is_inline_or_from_another_site(client, table_path):
     response = client.get(table_path)
     assert response["Content-Security-Policy"].startswith("default-src 'self';")

@@ -7,7 +7,7 @@ import pytest
 from tests.clients import Person, sql
 from tests.harness.servers import Site, wait_for
 
-from .test_parties import champion, finished_party, gather, places
+from .test_parties import champion, finished_party, gather, places, start_with
 
 
 def code_of(person, path):
@@ -76,7 +76,7 @@ def test_someone_away_or_removed_is_not_paired_and_a_removal_can_be_undone(site)
 
 def test_both_players_are_told_of_a_removal_and_deleting_ends_the_matches(site):
     host, path, people = gather([site], 4)
-    host.post(f"{path}start/")
+    start_with(host, path, people)
     sockets = [person.sit(person.connect(path).receive()["match"]) for person in people]
     host.post(f"{path}remove/", member=min(places(host, path), key=int))
     assert sockets[0].until(phase="finished")["forfeit_reason"] == "removed"

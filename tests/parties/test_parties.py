@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.utils import timezone
 
 from games.housekeeping.cleanup import clean_up
-from games.models import Member, Party
-from games.parties import members
+from games.models import Member, Party, Room
+from games.parties import members, stages, state
 from tests.clients import Person, sql
 from tests.harness.servers import Redis, Site, wait_for
 
@@ -21,6 +22,14 @@ def gather(sites, count):
     for number, person in enumerate(people):
         assert person.post(f"{path}join/", name=f"<i>{number}").status_code == 302
     return host, path, people
+
+
+def start_with(host, path, people):
+    """Those people count as here, however long ago they joined."""
+    sockets = [person.sit(path) for person in people]
+    assert host.post(f"{path}start/").status_code == 302
+    for socket in sockets:
+        socket.close()
 
 
 def champion(person, path):
@@ -72,10 +81,35 @@ def test_a_party_that_nobody_plays_has_no_champion_and_waits_for_people(hasty, p
     assert champion(host, path)
 
 
+def test_with_fewer_than_two_here_it_waits_and_goes_on_by_itself(hasty):
+    host, path, people = gather([hasty], 3)
+    sql(hasty, "UPDATE games_member SET seen_at = NULL WHERE party_id = ?", path.split("/")[2])
+    first = people[0].sit(path)
+    host.post(f"{path}start/")
+    assert "party is waiting" in people[0].get(path).text
+    second = people[1].sit(path)
+    while not (match := first.receive()["match"]):
+        pass
+    assert people[1].sit(match).state["seat"] is not None
+    second.close()
+
+
+def test_a_start_that_does_nothing_leaves_no_room_behind(db):
+    party = Party.objects.create(host="host")
+    for browser in "abcd":
+        members.join(party.code, browser, browser)
+    before = state.read(party.code)
+    stages.start(party.code)
+    with patch.object(stages, "read", return_value=before):  # as a second press that was read at the same moment
+        stages.start(party.code)
+    assert sorted(Room.objects.values_list("code")) == sorted(party.matches.values_list("room"))
+    assert Room.objects.count() == 2
+
+
 def test_a_latecomer_plays_outside_the_title_and_someone_removed_forfeits(keep, playing):
     site = keep(Site(SPEED_PATIENCE_MS="8000"))
     host, path, people = gather([site], 4)
-    host.post(f"{path}start/")
+    start_with(host, path, people)
     late = Person(site)
     late.post(f"{path}join/", name="Late")
     host.post(f"{path}remove/", member=sql(site, "SELECT min(id) FROM games_member")[0][0])
@@ -142,7 +176,7 @@ def test_joining_and_forgetting_over_and_over_adds_no_rows(site):
 def test_a_damaged_match_is_dealt_again_on_the_partys_terms(site):
     host, path, people = gather([site], 4)
     host.post(f"{path}strict/", on="0")
-    host.post(f"{path}start/")
+    start_with(host, path, people)
     match = people[0].connect(path).receive()["match"]
     sql(site, "UPDATE games_storedtable SET state = '{', seq = seq + 1 WHERE code = ?", match.split("/")[2])
     socket = people[0].sit(match)
@@ -155,7 +189,7 @@ def test_a_damaged_match_is_dealt_again_on_the_partys_terms(site):
 def test_one_partys_fault_stops_no_other():
     with Site() as site:
         (host, broken, people), (_, sound, others) = gather([site], 3), gather([site], 1)
-        host.post(f"{broken}start/")
+        start_with(host, broken, people)
         broken_rows = "SELECT id, 7, 'cards', 0, '', datetime() FROM games_match WHERE room > ''"
         sql(site, f"INSERT INTO games_result (match_id, winner, how, margin, replay, at) {broken_rows}")
         listening = [person.connect(broken) for person in people] + [others[0].connect(f"{sound}?language=en")]

@@ -16,7 +16,7 @@ TABLES = {table["name"]: table for table in SAMPLE["tables"]}
 
 
 def released_site(**settings):
-    site = Site(**settings)
+    site = Site(**settings).without_database()
     with closing(sqlite3.connect(site.folder / "data/speed.sqlite3")) as db, db:
         db.executescript(Path(__file__).with_name("format_1.sql").read_text())
         now = str(datetime.now(UTC).replace(tzinfo=None))

@@ -70,6 +70,30 @@ def test_figures_that_an_earlier_coach_stored_are_worked_out_again(me):
     assert (played.won, played.reaction_ms, played.replay.time_ms) == (False, 350, 2000)
 
 
+@pytest.mark.parametrize(
+    ("link", "reaction_ms", "said"),
+    [
+        ({}, 500, None),
+        ({"round_trips": (20, 0)}, 480, None),
+        ({"round_trips": (300, 0)}, 200, "the link added 0.30"),
+        ({"stalls": ((0, 300, 700),)}, 100, "the link stalled for 0.4"),
+    ],
+)
+def test_the_coach_leaves_out_what_the_link_added_and_says_so(me, link, reaction_ms, said):
+    table = playing(position(("6C -- -- -- --", "7C QD -- -- --"), "8S KD"))
+    table = apply(table, 1, Play(1, "7C", 0), 300, DEALER)
+    table = apply(replace(table, **link), 0, Play(1, "6C", 0), 800, DEALER)
+    page = me.get(kept("room", table, first_browser=ME).get_absolute_url()).text
+    assert history.rounds_of(ME)[0][0].reaction_ms == reaction_ms
+    assert re.findall(r"the link \D+[\d.]+", page) == ([said] if said else [])
+
+
+def test_a_replay_that_was_stored_without_its_links_reads_as_before(me):
+    replay = kept("room", replace(RACE, round_trips=(300, 0)), first_browser=ME, notes=None)
+    assert history.rounds_of(ME)[0][0].reaction_ms == 350
+    assert "the link added" not in me.get(replay.get_absolute_url()).text
+
+
 def test_the_history_and_the_replay_say_how_a_round_ended(me):
     replay = kept("room", apply(playing(START), 1, Resign(1), 900, DEALER), first_browser=ME)
     assert re.search(r"Won</b> \(resigned\)", me.get("/rounds/").text)
