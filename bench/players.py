@@ -118,6 +118,17 @@ class Room:
         self._fault = f"nobody can move: {self.states}"
 
 
+class WatchedRoom(Room):
+    """Asks for signals, as the page does, so that the server watches both links for stalls."""
+
+    def path(self) -> str:
+        return f"{super().path()}?signals=1"
+
+    def saw(self, seat: int, state: State) -> None:
+        if state["type"] != "delay":
+            super().saw(seat, state)
+
+
 class RelayRoom(Room):
     has_rules = False
 

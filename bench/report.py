@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import TypeAlias
 
-from .contenders import BOARDGAME, EMBEDDED, HOSTED, IN_FILES, IN_POSTGRES, LIMIT, RELEASED, STOCK
+from .contenders import BOARDGAME, EMBEDDED, HOSTED, IN_FILES, IN_POSTGRES, LIMIT, RELEASED, STOCK, STOCK_ALONE
 
 Turns: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]  # contender, figure, one value for each turn
 Columns: TypeAlias = Mapping[str, tuple[str, float, int]]  # figure: title, scale, decimal places
@@ -21,7 +21,7 @@ TABLES: list[Columns] = [
         "visit": ("A whole visit, ms", 1e3, 0),
     },
     {
-        "quiet": ("Moves' 99th percentile when quiet, ms", 1e3, 1),
+        "quiet": ("Moves' 99th percentile with no crowd, ms", 1e3, 1),
         "crowded": ("In a crowd, ms", 1e3, 1),
         "turned_away": ("Newcomers turned away, %", 100, 0),
         "newcomer": ("The others' median wait, s", 1, 2),
@@ -31,6 +31,10 @@ TABLES: list[Columns] = [
     {
         "at_tables": ("Idle sockets at tables, % of a core", 100, 2),
         "waiting": ("As many waiting sockets, % of a core", 100, 2),
+    },
+    {
+        "unwatched": ("CPU per move at a person's pace, µs", 1e6, 0),
+        "watched": ("With links watched for stalls, µs", 1e6, 0),
     },
     {
         "party_start": ("From a party's Start to its last match, s", 1, 2),
@@ -57,16 +61,18 @@ SCALE: Columns = {
 
 # A figure of the site's, and what it is divided by: for the embedded site, then for the one on Redis.
 RATIOS = [
-    ("A whole visit, to boardgame.io's", "visit", (BOARDGAME, BOARDGAME), "visit"),
-    ("A move, to boardgame.io's; on Redis, to stock Channels'", "cpu", (BOARDGAME, STOCK), "cpu"),
-    ("A whole visit, to that of boardgame.io with a store", "visit", (IN_FILES, IN_POSTGRES), "visit"),
-    ("A move, to that of boardgame.io with a store", "cpu", (IN_FILES, IN_POSTGRES), "cpu"),
-    ("A move, to the bare relay's", "cpu", (LIMIT, LIMIT), "cpu"),
-    ("A move, to the last release's", "cpu", RELEASED, "cpu"),
-    ("A whole visit, to the last release's", "visit", RELEASED, "visit"),
-    ("Waiting sockets, to idle ones at tables", "waiting", (EMBEDDED, HOSTED), "at_tables"),
-    ("Moves' 99th percentile in a crowd, to quiet", "crowded", (EMBEDDED, HOSTED), "quiet"),
-    ("All back after a restart, to the bare relay", "return", (LIMIT, LIMIT), "return"),
+    ("CPU per move ÷ boardgame.io's in memory", "cpu", (BOARDGAME, BOARDGAME), "cpu"),
+    ("CPU per visit ÷ boardgame.io's in memory", "visit", (BOARDGAME, BOARDGAME), "visit"),
+    ("CPU per move ÷ boardgame.io's with a store", "cpu", (IN_FILES, IN_POSTGRES), "cpu"),
+    ("CPU per visit ÷ boardgame.io's with a store", "visit", (IN_FILES, IN_POSTGRES), "visit"),
+    ("CPU per move ÷ stock Channels'", "cpu", (STOCK_ALONE, STOCK), "cpu"),
+    ("CPU per move ÷ the bare relay's", "cpu", (LIMIT, LIMIT), "cpu"),
+    ("CPU per move ÷ the last release's", "cpu", RELEASED, "cpu"),
+    ("CPU per visit ÷ the last release's", "visit", RELEASED, "visit"),
+    ("CPU per move with links watched for stalls ÷ without", "watched", (EMBEDDED, HOSTED), "unwatched"),
+    ("CPU for waiting sockets ÷ for as many idle at tables", "waiting", (EMBEDDED, HOSTED), "at_tables"),
+    ("Moves' 99th percentile in a crowd ÷ with no crowd", "crowded", (EMBEDDED, HOSTED), "quiet"),
+    ("Time until all are back after a restart ÷ the bare relay's", "return", (LIMIT, LIMIT), "return"),
 ]
 
 

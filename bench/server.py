@@ -8,6 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple, TypeAlias
@@ -19,12 +20,13 @@ from games.engine.computer import PACE_MS
 
 from . import arrivals, engine, load, party, report, scale
 from .contenders import BOARDGAMES, EMBEDDED, HOSTED, LIMIT, NAMES, RELEASED, Contender, running
+from .players import Room, WatchedRoom
 
 Found: TypeAlias = AsyncIterator[tuple[str, dict[str, float]]]
 
 RATE = 200
 SITES = (EMBEDDED, HOSTED)
-USUAL_PARTS = ["visit", "waiting", "crowd", "party", "scale"]
+USUAL_PARTS = ["visit", "waiting", "crowd", "party", "stalls", "scale"]
 
 
 class Plan(NamedTuple):
@@ -66,6 +68,17 @@ async def arriving(name: str, contender: Contender, seconds: float) -> dict[str,
     return found
 
 
+async def cost_of_watching(contender: Contender, plan: Plan) -> dict[str, float]:
+    """At a move a second in each room, as people play. A faster player is never silent, and needs no ping."""
+    found = {}
+    for key, room in (("unwatched", Room), ("watched", WatchedRoom)):
+        crowd = await warm_crowd(replace(contender, room=room), await contender.new_codes(plan.rooms))
+        await crowd.play(plan.rooms, plan.seconds * 0.4 + 0.5)
+        found[key] = (await crowd.play(plan.rooms, plan.seconds + 0.5)).cpu
+        crowd.leave()
+    return found
+
+
 async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
     """All are up, and one at a time has the load, so that a ratio's two terms are only seconds apart."""
     with ExitStack() as stack:
@@ -89,6 +102,8 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
             if name == EMBEDDED and "party" in parts:
                 yield name, await party.start(crowd, RATE, min(64, plan.rooms * 2))
             crowd.leave()
+            if name in SITES and "stalls" in parts:
+                yield name, await cost_of_watching(crowd.contender, plan)
 
 
 async def one_at_a_time(names: list[str], plan: Plan, parts: list[str]) -> Found:

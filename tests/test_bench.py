@@ -32,11 +32,11 @@ def cells(report):
 
 @pytest.mark.slow
 def test_the_server_benchmark_has_every_figure(tmp_path):
-    parts = ["visit", "waiting", "crowd", "party", "scale", "alone"]
+    parts = ["visit", "waiting", "crowd", "party", "stalls", "scale", "alone"]
     found = cells(output("bench.server", "--brief", "--parts", *parts, "--chart", tmp_path / "chart.svg"))
     wanted = [(name, title) for name in NAMES for title, _, _ in TABLES[0].values()]
-    wanted += [(name, title) for name in NAMES[-2:] for table in TABLES[1:4] for title, _, _ in table.values()]
-    wanted += [(NAMES[-2], title) for title, _, _ in TABLES[4].values()]
+    wanted += [(name, title) for name in NAMES[-2:] for table in TABLES[1:5] for title, _, _ in table.values()]
+    wanted += [(NAMES[-2], title) for title, _, _ in TABLES[5].values()]
     wanted += [(ratio[0], name) for ratio in RATIOS for name in NAMES[-2:]]
     wanted += [("200 sockets on 4 workers", title) for title, _, _ in SCALE.values()]
     assert [cell for cell in wanted if not re.match(r"-?\d", found.get(cell, ""))] == []
