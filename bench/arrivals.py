@@ -84,7 +84,7 @@ async def whole_visit(contender: Contender) -> None:
 
 
 async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, arriving: int) -> dict[str, float]:
-    """Moves' 99th percentile, while so many arrive each second and ten times as many hold a search's socket."""
+    """Moves' 99th percentile, while so many arrive each second, after as many in all have begun a search."""
     contender, wires, waits = crowd.contender, [], []
     count = max(1, int(arriving * seconds))
 
@@ -99,7 +99,7 @@ async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, arriving: 
                 waits.append(time.perf_counter() - began)
             wires.pop(0).transport.close()
 
-    await at_rate(arriving, arriving * 10, search)
+    await at_rate(arriving, count, search)
     arrivals = asyncio.create_task(at_rate(arriving, count, arrive))
     sample = await crowd.play(rate, seconds)
     await arrivals

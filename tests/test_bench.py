@@ -31,6 +31,7 @@ def cells(report):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(900)  # It starts some forty servers, one after another.
 def test_the_server_benchmark_has_every_figure(tmp_path):
     parts = ["visit", "waiting", "crowd", "party", "stalls", "scale", "alone"]
     found = cells(output("bench.server", "--brief", "--parts", *parts, "--chart", tmp_path / "chart.svg"))
