@@ -73,8 +73,8 @@ async def cost_of_watching(contender: Contender, plan: Plan) -> dict[str, float]
     found = {}
     for key, room in (("unwatched", Room), ("watched", WatchedRoom)):
         crowd = await warm_crowd(replace(contender, room=room), await contender.new_codes(plan.rooms))
-        await crowd.play(plan.rooms, plan.seconds * 0.4 + 0.5)
-        found[key] = (await crowd.play(plan.rooms, plan.seconds + 0.5)).cpu
+        await crowd.play(plan.rooms, plan.seconds * 0.2 + 0.5)
+        found[key] = (await crowd.play(plan.rooms, plan.seconds * 0.6 + 0.5)).cpu
         crowd.leave()
     return found
 
@@ -102,7 +102,7 @@ async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
             if name == EMBEDDED and "party" in parts:
                 yield name, await party.start(crowd, RATE, min(64, plan.rooms * 2))
             crowd.leave()
-            if name in SITES and "stalls" in parts:
+            for _ in range(plan.slices if name in SITES and "stalls" in parts else 0):
                 yield name, await cost_of_watching(crowd.contender, plan)
 
 

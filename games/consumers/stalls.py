@@ -6,17 +6,17 @@ from collections.abc import Awaitable, Callable
 
 from .connection import ConnectionState
 
-_QUIET_SECONDS = 1.1  # before a ping. A browser answers one by itself, however busy its page is.
-_ANSWER_SECONDS = 0.9  # for the pong, beyond the link's usual round trip
+_QUIET_SECONDS = 1.0  # before a ping. A browser answers one by itself, however busy its page is.
+_ANSWER_SECONDS = 0.85  # for the pong, beyond the link's usual round trip
 _LATE_SECONDS = 0.1
-_LOOK_SECONDS = 0.2
+_TICK_SECONDS = 0.2
 
 
 async def watch_for_stalls(link: ConnectionState, report: Callable[[int], Awaitable[object]]) -> None:
     """Until the round is no longer under way. `report` gets the milliseconds of silence, and later 0."""
     while link.in_play and not link.gone:
         if (wait := link.heard_at + _QUIET_SECONDS - time.monotonic()) > 0.01:
-            await asyncio.sleep(wait)
+            await asyncio.sleep(_to_next_tick(wait))
             continue
         heard_at = link.heard_at
         link.measure()
@@ -24,7 +24,7 @@ async def watch_for_stalls(link: ConnectionState, report: Callable[[int], Awaita
         if link.heard_at == heard_at:
             await report(round((time.monotonic() - heard_at) * 1000))
             while link.heard_at == heard_at and not link.gone:
-                await _listen(_LOOK_SECONDS)
+                await _listen(_TICK_SECONDS / 2)
             if not link.gone:
                 await report(0)
 
@@ -32,7 +32,13 @@ async def watch_for_stalls(link: ConnectionState, report: Callable[[int], Awaita
 async def _listen(seconds: float) -> None:
     """Wait, and wait again if the timer was late: this process was busy then, and has yet to read its sockets."""
     while True:
-        due = time.monotonic() + seconds
-        await asyncio.sleep(seconds)
+        wait = _to_next_tick(seconds)
+        due = time.monotonic() + wait
+        await asyncio.sleep(wait)
         if time.monotonic() < due + _LATE_SECONDS:
             return
+
+
+def _to_next_tick(seconds: float) -> float:
+    """All links' timers fall on the same ticks, since waking the process costs more than a ping does."""
+    return seconds + -(time.monotonic() + seconds) % _TICK_SECONDS

@@ -1,6 +1,7 @@
 """The sockets that wait for a stranger, and for a friend to come to one's room."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -18,6 +19,8 @@ from ..models import Seat, Seeker
 from ..ordering.base import Unavailable
 from ..ordering.database import in_database
 from . import friends, names, seat_requests, strangers
+
+_BETWEEN_PASSES = 0.2  # seconds, at least, from one pass of pairing to the next
 
 
 class FriendsConsumer(WaitingConsumer):
@@ -84,6 +87,7 @@ class StrangerConsumer(WaitingConsumer):
     waiting: ClassVar[set["StrangerConsumer"]] = set()  # A socket leaves this once it has been paired.
     _closed: ClassVar[set[str]] = set()  # connections whose rows have yet to be deleted
     _pairing: ClassVar[asyncio.Task[None] | None] = None
+    _paired_at: ClassVar[float] = 0
 
     async def enter(self) -> None:
         group = strangers.search_group(self.browser)
@@ -103,13 +107,15 @@ class StrangerConsumer(WaitingConsumer):
 
     @classmethod
     async def _pair_and_tell(cls) -> None:
-        """All who arrive during one pass share the next, so a crowd costs few queries."""
+        """All who arrive between two passes share the second, so a crowd costs few queries."""
         if cls._pairing is None or cls._pairing.done():
             cls._pairing = asyncio.create_task(cls._pair())
         await asyncio.shield(cls._pairing)
 
     @classmethod
     async def _pair(cls) -> None:
+        await asyncio.sleep(cls._paired_at + _BETWEEN_PASSES - time.monotonic())
+        cls._paired_at = time.monotonic()
         paired = set(await in_database(strangers.pair_waiting))
         elsewhere = paired - {socket.browser for socket in cls.waiting}
         await cls.refresh(list(cls.waiting))
