@@ -30,7 +30,8 @@ def run(listener: socket.socket) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1 << 20), most))
     settle_collector()
     # A page or a checkpoint on another thread must not keep a move waiting for the usual 5 ms.
-    sys.setswitchinterval(0.0001)
+    # Much less than this, and in a crowd the moves are slower again.
+    sys.setswitchinterval(0.0005)
     SiteServer(application, listener, application.start, application.stop).run()
 
 
