@@ -235,6 +235,7 @@ def test_a_page_that_the_last_release_kept_still_plays_online(visit, keep, relea
     expect(screen.status).to_contain_text("Move 0 of 2")
     screen.page.goto(link.url)
     screen.button("Play with a friend").click()
+    screen.page.wait_for_url("**/r/*/")
     Person(site).sit(screen.phase("waiting").path).ask("ready")
     screen.ready().phase("playing")
 

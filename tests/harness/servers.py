@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
+from itertools import cycle
 from pathlib import Path
 from random import SystemRandom
 from typing import Any, Self, TypeVar
@@ -46,10 +47,21 @@ def ended(process: psutil.Process) -> bool:
         return True
 
 
+def _own_ports() -> Iterator[int]:
+    """A port is free until its server has started, so processes that test side by side must not share any."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = list(range(15000 + worker, 32000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))))
+    SystemRandom().shuffle(ports)
+    return cycle(ports)
+
+
+_ports = _own_ports()
+
+
 def free_port() -> int:
     """Below the range that clients are given, so that a server can be restarted on it."""
     while True:
-        with suppress(OSError), socket.create_server(("127.0.0.1", SystemRandom().randrange(15000, 32000))) as probe:
+        with suppress(OSError), socket.create_server(("127.0.0.1", next(_ports))) as probe:
             return int(probe.getsockname()[1])
 
 
