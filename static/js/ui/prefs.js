@@ -5,11 +5,23 @@ import { emit } from "../events.js";
 import { store } from "../transport/store.js";
 
 const DEFAULTS = {
-  ...{ sound: true, colours: false, large: false, hints: false, turned: false, cyrillic: false, muted: false },
+  sound: true,
+  colours: false,
+  large: false,
+  hints: false,
+  turned: false,
+  /** The language's own letters for the ranks on the cards. */
+  letters: false,
+  muted: false,
+  byEar: false,
+  steady: false,
   /** @type {boolean | null} Against the computer. Until it is set, the level decides. */
   strict: null,
   strictLocal: false,
-  ...{ seen: false, askedName: false, frozen: false, easyLosses: 0 },
+  seen: false,
+  askedName: false,
+  frozen: false,
+  easyLosses: 0,
   /** @type {import("../engine/people.js").Estimate | null} */
   estimate: null,
   /** @type {Record<string, number>} */
@@ -18,8 +30,13 @@ const DEFAULTS = {
 
 /** @typedef {typeof DEFAULTS} Prefs */
 
-/** @type {() => Prefs} */
-const read = () => ({ ...DEFAULTS, ...store.json("speed") });
+/** @returns {Prefs} */
+function read() {
+  const stored = store.json("speed");
+  // Version 1 stored the choice of letters under the name of one alphabet.
+  return { ...DEFAULTS, letters: Boolean(stored?.cyrillic), ...stored };
+}
+
 let prefs = read();
 
 /** @type {<Name extends keyof Prefs>(name: Name) => Prefs[Name]} */
@@ -31,7 +48,7 @@ export function setPref(name, value) {
   showPrefs();
 }
 
-export const inCyrillic = () => prefs.cyrillic && page.lang === "ru";
+export const inCyrillic = () => prefs.letters && page.lang === "ru";
 
 function showPrefs() {
   const before = prefs;
