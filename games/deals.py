@@ -52,19 +52,19 @@ def _days_order(seed: str, cards: Sequence[Card]) -> Stack:
     )
 
 
-def unfinished_days(browser: str) -> list[str]:
+def unfinished_days(player: str) -> list[str]:
     """The daily deals that the browser has begun lately, and can still finish."""
     found = []
-    for day, state in SaveSlot.objects.filter(browser=browser, day__gte=days_ago(2)).values_list("day", "state"):
+    for day, state in SaveSlot.objects.filter(owner=player, day__gte=days_ago(2)).values_list("day", "state"):
         with suppress(stored.NewerFormat):
             if (table := stored.load(state)) and table.phase not in (Phase.WAITING, Phase.FINISHED):
                 found.append(day)
     return found
 
 
-def may_play(browser: str, day: str) -> bool:
+def may_play(player: str, day: str) -> bool:
     """A deal that was opened can be finished after its date has passed everywhere."""
-    return day in open_days() or SaveSlot.objects.filter(browser=browser, day=day).exists()
+    return day in open_days() or SaveSlot.objects.filter(owner=player, day=day).exists()
 
 
 def days_ago(days: int) -> str:

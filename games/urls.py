@@ -7,7 +7,6 @@ from channels.security.websocket import WebsocketDenier
 from channels.sessions import CookieMiddleware
 from django.urls import include, path, re_path
 
-from . import legacy
 from .devices import urls as devices
 from .housekeeping import urls as housekeeping
 from .pages import urls as pages
@@ -16,8 +15,8 @@ from .replays import urls as replays
 from .rooms import urls as rooms
 from .solo import urls as solo
 
-_features = solo, rooms, parties, replays, devices, pages, housekeeping, legacy
+_features = solo, rooms, parties, replays, devices, pages, housekeeping
 urlpatterns = [path("", include(each)) for each in _features]
 
-_routes: list[Any] = [*rooms.sockets, *solo.sockets, *parties.sockets, *legacy.sockets, ("", WebsocketDenier.as_asgi())]
+_routes: list[Any] = [*rooms.sockets, *solo.sockets, *parties.sockets, ("", WebsocketDenier.as_asgi())]
 sockets = CookieMiddleware(URLRouter([re_path(*route) for route in _routes]))

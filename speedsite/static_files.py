@@ -4,17 +4,14 @@ Those of the last few releases stay, since their servers may still be running an
 """
 
 import json
-from datetime import timedelta
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from django.apps import apps
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
-from django.utils import timezone
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 from . import bundles, schema
@@ -22,7 +19,6 @@ from . import bundles, schema
 # Parts of our dependencies that no page loads. Compressing them would slow the first start.
 _UNUSED = ["select2", "gis", "hx-[!w]*", "ht*-4*", "hx-ws-4*", "*-2.js", "*.d.ts", "tsconfig.json"]
 _RELEASES_KEPT = 3
-_SHARED_FOR = timedelta(days=30)  # after the last start of a server that had the file
 
 
 @cache
@@ -72,15 +68,3 @@ def _delete_old_releases(root: Path) -> None:
     for path in root.rglob("*"):
         if path.is_file() and path not in kept and not (path.suffix in (".gz", ".br") and path.with_suffix("") in kept):
             path.unlink()
-
-
-def share() -> None:
-    """Through the database, with servers of another release on other machines."""
-    asset, root = apps.get_model("games", "Asset"), Path(settings.STATIC_ROOT)
-    # A hashed name has two dots. Those of a release that shared nothing itself are taken along.
-    found = (path for folder in ("css", "js", "worker", "django_htmx") for path in (root / folder).rglob("*.*.*"))
-    names = {str(path.relative_to(root)) for path in found if path.suffix in (".css", ".js")}
-    asset.objects.filter(name__in=names).update(shared_at=timezone.now())
-    asset.objects.filter(shared_at__lt=timezone.now() - _SHARED_FOR).delete()
-    names -= set(asset.objects.values_list("name", flat=True))
-    asset.objects.bulk_create([asset(name, (root / name).read_text()) for name in sorted(names)], ignore_conflicts=True)

@@ -34,8 +34,13 @@ class Person:
         return self.http.get(self.site.url + path, timeout=30, **options)
 
     def post(self, path, site=None, **data):
-        data["csrfmiddlewaretoken"] = self.http.cookies["csrftoken"]
+        data["csrfmiddlewaretoken"] = self.token
         return self.http.post((site or self.site).url + path, data, allow_redirects=False, timeout=30)
+
+    @property
+    def token(self):
+        """Earlier releases keep it under Django's own name."""
+        return self.http.cookies.get("speed_csrf") or self.http.cookies["csrftoken"]
 
     def signed_in(self):
         """As an operator."""
@@ -177,7 +182,7 @@ class Game:
 
 def set_save(site, key, table):
     """Replace the table in a browser's save slot. Returns the slot's code."""
-    slot = "SELECT storedtable_ptr_id FROM games_saveslot WHERE browser = ? AND mode = ?"
+    slot = "SELECT storedtable_ptr_id FROM games_saveslot WHERE owner = ? AND mode = ?"
     [(code,)] = sql(site, slot, digest(key), table.mode.value)
     sql(site, "UPDATE games_storedtable SET state = ?, seq = seq + 1 WHERE code = ?", stored.dump(table), code)
     return code
@@ -192,9 +197,9 @@ def sql(site, statement, *values):
         return db.execute(statement, values).fetchall()
 
 
-def admitted(connection, browser, mode, code="", address=""):
+def admitted(connection, player, mode, code="", address=""):
     """Through the database's part of a socket, in this process."""
-    return admit(Visitor("worker", f"worker.{connection}", browser, address, mode, code))
+    return admit(Visitor("worker", f"worker.{connection}", player, address, mode, code))
 
 
 def play_party(person, there, path, stop, pause=0.0):

@@ -2,6 +2,7 @@ import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import settings
 from speedsite import static_files
 
 from .clients import play_party
-from .harness.releases import as_program, latest_release
+from .harness.releases import LATEST_RELEASE, as_program, release_at
 from .harness.servers import ROOT, Postgres, Redis, Site
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
@@ -108,9 +109,15 @@ def copy(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def released(tmp_path_factory):
+def release(tmp_path_factory):
+    """Gives the program of a released commit."""
+    return cache(lambda commit: release_at(commit, tmp_path_factory.mktemp("released")))
+
+
+@pytest.fixture(scope="session")
+def released(release):
     """The program of the latest released commit."""
-    return latest_release(tmp_path_factory.mktemp("released"))
+    return release(LATEST_RELEASE)
 
 
 @pytest.fixture

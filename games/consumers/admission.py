@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import F
 
 from ..deals import may_play
 from ..engine.position import BOTH, Seat
@@ -15,7 +14,6 @@ from ..engine.terms import PLAIN, Terms
 from ..limits import SOCKETS_PER_ADDRESS, WATCHERS_PER_MATCH, WATCHERS_PER_ROOM, OverLimit
 from ..models import Connection, Room, SaveSlot, StoredTable, Worker
 from ..models import Seat as SeatRow
-from ..models.tables import terms_of
 from ..ordering.base import Gone
 from .save_slots import renew_saves, save_slot
 
@@ -23,7 +21,7 @@ from .save_slots import renew_saves, save_slot
 class Visitor(NamedTuple):
     worker: str
     connection: str
-    browser: str
+    player: str
     address: str
     mode: Mode
     code: str = ""
@@ -63,17 +61,17 @@ def admit(visitor: Visitor) -> Admission:
 
 
 def _to_own_seat(visitor: Visitor) -> Admission | None:
-    rows = list(SeatRow.objects.filter(room=visitor.code).annotate(seq=F("room__seq"), strangers=F("room__strangers")))
+    rows = list(SeatRow.objects.filter(room=visitor.code).select_related("room__party").defer("room__state"))
     holders: dict[int, SeatRow] = {row.number: row for row in rows}
     if (seat := _own_seat(visitor, holders)) is None or _has_most_sockets(visitor.address):
         return None
-    room: Any = rows[0]
-    return Admission(visitor.code, room.seq, seat, holders, terms_of(visitor.code, room.strangers))
+    room = rows[0].room
+    return Admission(visitor.code, room.seq, seat, holders, room.terms())
 
 
 def _own_seat(visitor: Visitor, holders: dict[int, SeatRow]) -> Seat | None:
-    by_holder = {row.browser: BOTH[number] for number, row in holders.items()}
-    return by_holder.get(visitor.former, by_holder.get(visitor.browser))
+    by_holder = {row.player: BOTH[number] for number, row in holders.items()}
+    return by_holder.get(visitor.former, by_holder.get(visitor.player))
 
 
 def _has_most_sockets(address: str) -> bool:
@@ -105,18 +103,18 @@ def _admit_under_lock(visitor: Visitor) -> Admission:
     return admission
 
 
-def record_departures(connections: Collection[str], browsers: Collection[str]) -> None:
+def record_departures(connections: Collection[str], players: Collection[str]) -> None:
     leaving = Connection.objects.filter(id__in=connections)
     tables = list(leaving.values_list("table", "seat"))
     with transaction.atomic():
         StoredTable.objects.lock({code for code, _ in tables})
         StoredTable.objects.renew({code for code, seat in tables if seat is not None})
         leaving.delete()
-    renew_saves(browsers)
+    renew_saves(players)
 
 
 def _to_room(visitor: Visitor) -> Admission:
-    locked = Room.objects.select_for_update(of=["storedtable_ptr"]).only("seq", "strangers")
+    locked = Room.objects.select_for_update(of=["storedtable_ptr"]).only("seq", "kind", "party")
     room = locked.filter(code=visitor.code).first()
     if room is None:
         raise Gone
@@ -125,9 +123,9 @@ def _to_room(visitor: Visitor) -> Admission:
     free = [seat for seat in BOTH if seat not in holders and not terms.fixed]
     if seat is None and free and not _only_watches(visitor, room):
         seat = free[0]
-        holders[seat] = room.seats.create(number=seat, browser=visitor.browser)
+        holders[seat] = room.seats.create(number=seat, player=visitor.player)
         if visitor.watch != "former":
-            room.former_seats.filter(browser=visitor.browser).delete()
+            room.former_seats.filter(player=visitor.player).delete()
     most_watchers = WATCHERS_PER_MATCH if terms.fixed else WATCHERS_PER_ROOM
     if seat is None and Connection.objects.live().filter(table=room.code, seat=None).count() >= most_watchers:
         raise OverLimit
@@ -136,14 +134,14 @@ def _to_room(visitor: Visitor) -> Admission:
 
 def _only_watches(visitor: Visitor, room: Room) -> bool:
     return visitor.watch == "1" or (
-        visitor.watch == "former" and room.former_seats.filter(browser=visitor.browser).exists()
+        visitor.watch == "former" and room.former_seats.filter(player=visitor.player).exists()
     )
 
 
 def _to_save_slot(visitor: Visitor) -> Admission:
-    if visitor.day and not may_play(visitor.browser, visitor.day):
+    if visitor.day and not may_play(visitor.player, visitor.day):
         raise Gone
-    slot = save_slot(visitor.browser, visitor.address, visitor.mode, visitor.day)
+    slot = save_slot(visitor.player, visitor.address, visitor.mode, visitor.day)
     if visitor.day and visitor.zone != slot.zone:
         SaveSlot.objects.filter(pk=slot.pk).update(zone=visitor.zone)
     return Admission(slot.code, slot.seq, 0, {})

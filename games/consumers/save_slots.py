@@ -13,19 +13,19 @@ from ..models import SaveSlot, StoredTable, clock
 
 
 @transaction.atomic
-def save_slot(browser: str, address: str, mode: Mode, day: str = "") -> SaveSlot:
+def save_slot(player: str, address: str, mode: Mode, day: str = "") -> SaveSlot:
     """Finds or makes it. It is renewed first, since with Redis the cleanup would learn of its use too late."""
-    mine = SaveSlot.objects.filter(browser=browser, mode=mode, day=day)
+    mine = SaveSlot.objects.filter(owner=player, mode=mode, day=day)
     if StoredTable.objects.filter(code__in=mine.values("code")).update(last_active=clock.now()):
         return mine.get()
     if not NEW_SAVES.take(address):
         raise OverLimit
     state = stored.dump(fresh_table(mode, day))
-    return SaveSlot.objects.get_or_create(browser=browser, mode=mode, day=day, defaults={"state": state})[0]
+    return SaveSlot.objects.get_or_create(owner=player, mode=mode, day=day, defaults={"state": state})[0]
 
 
-def renew_saves(browsers: Collection[str]) -> None:
+def renew_saves(players: Collection[str]) -> None:
     """A visit renews the cookie, so the browser's saves are renewed with it."""
-    saves = SaveSlot.objects.filter(browser__in=browsers, played=True, day="")
+    saves = SaveSlot.objects.filter(owner__in=players, played=True, day="")
     if codes := list(saves.filter(last_active__lt=clock.now() - timedelta(days=1)).values_list("code", flat=True)):
         StoredTable.objects.renew(codes)

@@ -9,8 +9,9 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
-from ..codes import KEY_COOKIE, digest, former_browser, valid_key
+from ..codes import KEY_COOKIE, former_browser, valid_key
 from ..engine.commands import PlayerCommand, Refusal
+from ..identity import identify
 from ..limits import OverLimit, address_key
 from ..ordering.base import Gone, Unavailable
 from ..ordering.database import in_database
@@ -55,11 +56,15 @@ class SiteConsumer(AsyncWebsocketConsumer):
         if key is None:
             await self.hang_up(Close.NO_KEY)
             return
-        self.connection, self.browser = self.process.new_connection(), digest(key)
+        self.connection = self.process.new_connection()
         self.former = former_browser(scope["cookies"])
         self.address = address_key(scope["client"][0] if scope.get("client") else "")
         self.query = dict(parse_qsl(scope["query_string"][:200].decode()))
-        await self.or_hang_up(self.enter(**scope["url_route"]["kwargs"]))
+        await self.or_hang_up(self._identify_and_enter(key))
+
+    async def _identify_and_enter(self, key: str) -> None:
+        self.device, self.player = await self.in_turn(identify, key)
+        await self.enter(**self.scope["url_route"]["kwargs"])
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.closed:

@@ -54,18 +54,18 @@ class TableConsumer(SiteConsumer):
         opened = int(time.monotonic() * 1000)
         why: Why = "dropped" if "again" in self.query else "moved"
         watch, self.wants_signals = self.query.get("watch", ""), "signals" in self.query
-        visitor = Visitor(self.process.id, self.connection, self.browser, self.address, mode, code.lower(), day, watch)
+        visitor = Visitor(self.process.id, self.connection, self.player, self.address, mode, code.lower(), day, watch)
         visitor = visitor._replace(zone=_ZONES.get(self.query.get("zone", ""), 0), former=self.former)
-        self._held.callback(self.process.departures.update, {self.connection: self.browser})
+        self._held.callback(self.process.departures.update, {self.connection: self.player})
         admission = await self.in_turn(admit, visitor)
         self.seat = seat = admission.seat
-        self.join = Join(self.connection, self.browser, admission.tenancy(seat), opened, why, self.wants_signals)
+        self.join = Join(self.connection, self.player, admission.tenancy(seat), opened, why, self.wants_signals)
         self.open = self._held.enter_context(self.process.tables.use(admission.code))
         await self.open.enter(self, admission)
         self.link.measured = self._tell_delay
         friend = None if seat is None or admission.terms.fixed else admission.holders.get(OTHER[seat])
         if friend and not self.open.table.connected(BOTH[friend.number]):
-            self.open.in_background(notify(friends_group(friend.browser)))
+            self.open.in_background(notify(friends_group(friend.player)))
 
     async def command(self, id_: str | None, command: PlayerCommand | React) -> Refusal | None:
         if self.seat is None:

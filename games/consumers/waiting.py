@@ -31,8 +31,8 @@ async def notify(group: str) -> None:
 notify_from_view = for_views(notify)
 
 
-def friends_group(browser: str) -> str:
-    return f"friends.{browser}"
+def friends_group(player: str) -> str:
+    return f"friends.{player}"
 
 
 class WaitingConsumer(SiteConsumer):

@@ -37,36 +37,36 @@ class AlreadyLinked(Exception):
 def offer(key: str) -> str:
     """A new token, which ends any unused one."""
     token, expires_at = new_code(), clock.now() + timedelta(minutes=MINUTES)
-    DeviceLink.objects.filter(browser=digest(key), used_by="").delete()
+    DeviceLink.objects.filter(player=digest(key), used_by="").delete()
     DeviceLink.objects.create(
-        token=digest(token), browser=digest(key), sealed_key=_sealed(key.encode(), token), expires_at=expires_at
+        token=digest(token), player=digest(key), sealed_key=_sealed(key.encode(), token), expires_at=expires_at
     )
     return token
 
 
-def find(token: str, browser: str) -> DeviceLink | None:
+def find(token: str, player: str) -> DeviceLink | None:
     """Whoever used it may do so again, since the answer that carried the key may have been lost."""
     live = DeviceLink.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=clock.now())
-    return live.filter(used_by__in=["", browser]).first()
+    return live.filter(used_by__in=["", player]).first()
 
 
 @transaction.atomic
-def accept(token: str, browser: str) -> str | None:
+def accept(token: str, player: str) -> str | None:
     """Returns the key that this browser should now have."""
-    link = find(token, browser)
-    if not link or not DeviceLink.objects.filter(pk=link.pk, used_by__in=["", browser]).update(used_by=browser):
+    link = find(token, player)
+    if not link or not DeviceLink.objects.filter(pk=link.pk, used_by__in=["", player]).update(used_by=player):
         return None
-    if former_browsers(browser):
+    if former_browsers(player):
         raise AlreadyLinked
-    _move_places(browser, link.browser)
-    _move_history(browser, link.browser)
-    _move_player(browser, link.browser)
+    _move_places(player, link.player)
+    _move_history(player, link.player)
+    _move_player(player, link.player)
     return _sealed(bytes(link.sealed_key), find_code(token) or "").decode()
 
 
-def former_browsers(browser: str) -> list[str]:
+def former_browsers(player: str) -> list[str]:
     """Empty unless it is linked to another device."""
-    return Player.objects.filter(browser=browser).values_list("former_browsers", flat=True).first() or []
+    return Player.objects.filter(id=player).values_list("former_browsers", flat=True).first() or []
 
 
 def _sealed(data: bytes, token: str) -> bytes:
@@ -77,42 +77,42 @@ def _sealed(data: bytes, token: str) -> bytes:
 
 def _move_places(old: str, new: str) -> None:
     """Where both have a place, each device keeps its own: the second by its former key."""
-    mine = Member.objects.filter(browser=old)
+    mine = Member.objects.filter(player=old)
     list(Party.objects.filter(code__in=mine.values("party")).order_by("code").select_for_update())
-    shared = list(mine.filter(party__members__browser=new).values_list("party", flat=True))
-    kept_rooms = list(Match.objects.filter(party__in=shared).values_list("room", flat=True))
-    StoredTable.objects.lock(Seat.objects.filter(browser=old).values_list("room", flat=True))
-    kept_rooms += Seat.objects.filter(browser=new).values_list("room", flat=True)
-    Seat.objects.filter(browser=old).exclude(room__in=kept_rooms).update(browser=new)
-    FormerSeat.objects.filter(browser=new, room__seats__browser=new).delete()
+    shared = list(mine.filter(party__members__player=new).values_list("party", flat=True))
+    kept_rooms = list(Match.objects.filter(party__in=shared).exclude(room=None).values_list("room", flat=True))
+    StoredTable.objects.lock(Seat.objects.filter(player=old).values_list("room", flat=True))
+    kept_rooms += Seat.objects.filter(player=new).values_list("room", flat=True)
+    Seat.objects.filter(player=old).exclude(room__in=kept_rooms).update(player=new)
+    FormerSeat.objects.filter(player=new, room__seats__player=new).delete()
     Party.objects.filter(host=old).exclude(code__in=shared).update(host=new)
-    mine.exclude(party__in=shared).update(browser=new)
+    mine.exclude(party__in=shared).update(player=new)
     for model in (FormerSeat, SeatRequest, Seeker, DeviceLink):
-        model.objects.filter(browser=old).delete()
+        model.objects.filter(player=old).delete()
 
 
 def _move_history(old: str, new: str) -> None:
-    for field in ("first_browser", "second_browser"):
+    for field in ("first_player", "second_player"):
         Replay.objects.filter(**{field: old}).update(**{field: new})
-    bests = [Best(None, new, *each) for each in Best.objects.filter(browser=old).values_list(*_OF_A_BEST)]
+    bests = [Best(None, new, *each) for each in Best.objects.filter(player=old).values_list(*_OF_A_BEST)]
     Best.objects.bulk_create(bests, ignore_conflicts=True)
     improve_bests(bests)
-    known = DailyFinish.objects.filter(browser=new).values("day")
-    DailyFinish.objects.filter(browser=old).exclude(day__in=known).update(browser=new)
+    known = DailyFinish.objects.filter(player=new).values("day")
+    DailyFinish.objects.filter(player=old).exclude(day__in=known).update(player=new)
     for model in (Best, DailyFinish):
-        model.objects.filter(browser=old).delete()
-    for slot in SaveSlot.objects.filter(browser=old).defer("state"):
-        theirs = SaveSlot.objects.filter(browser=new, mode=slot.mode, day=slot.day)
+        model.objects.filter(player=old).delete()
+    for slot in SaveSlot.objects.filter(owner=old).defer("state"):
+        theirs = SaveSlot.objects.filter(owner=new, mode=slot.mode, day=slot.day)
         # One try at a daily deal: the one that was begun counts. The other goes with the next cleanups.
         if slot.day and slot.played:
-            theirs.filter(played=False).update(browser=new_code())
+            theirs.filter(played=False).update(owner=new_code())
         if not theirs.exists():
-            SaveSlot.objects.filter(pk=slot.pk).update(browser=new)
+            SaveSlot.objects.filter(pk=slot.pk).update(owner=new)
 
 
 def _move_player(old: str, new: str) -> None:
-    player = Player.objects.select_for_update().get_or_create(browser=new)[0]
-    player.name = player.name or Player.objects.filter(browser=old).values_list("name", flat=True).first() or ""
+    player = Player.objects.select_for_update().get_or_create(id=new)[0]
+    player.name = player.name or Player.objects.filter(id=old).values_list("name", flat=True).first() or ""
     player.former_browsers, player.set_at = sorted({*(player.former_browsers or ()), old}), clock.now()
     player.save()
-    Player.objects.filter(browser=old).delete()
+    Player.objects.filter(id=old).delete()

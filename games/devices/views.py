@@ -11,7 +11,7 @@ from ..consumers.table_access import write_checkpoints
 from ..limits import NEW_ROOMS
 from ..pages import errors
 from ..pages.links import absolute, is_only_here
-from ..pages.visitor import address_of, browser_of, key_of, set_key, with_key
+from ..pages.visitor import address_of, key_of, player_of, set_key, with_key
 from . import linking
 
 
@@ -27,16 +27,16 @@ def offer(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def accept(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link only asks, since a messenger opens it too."""
-    browser = browser_of(request)
-    link = linking.find(token, browser)
-    if link and link.browser == browser:
+    player = player_of(request)
+    link = linking.find(token, player)
+    if link and link.player == player:
         return errors.explain(request, 200, _("This is your own link"), _("Open it on the other device."))
     if link and request.method != "POST":
         return with_key(request, render(request, "games/devices/accept.html"))
     try:
         if link:
             write_checkpoints()  # A round that has only just ended must be in the database, to be moved with the rest.
-        key = linking.accept(token, browser)
+        key = linking.accept(token, player)
     except linking.AlreadyLinked:
         text = _("Make a link here instead, in Your rounds, and open it on the device that you are adding.")
         return errors.explain(request, 409, _("This device is already linked to another"), text)

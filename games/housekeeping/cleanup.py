@@ -105,12 +105,14 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, i
 
 def _forget_progress(before: datetime) -> None:
     """Of browsers that have kept nothing for as long as their cookie lasts."""
-    known = Q()
-    for rows, field in ((SaveSlot, "browser"), (Replay, "first_browser"), (Replay, "second_browser")):
-        known |= Q(Exists(rows.objects.filter(**{field: OuterRef("browser")})))
-    delete_rows(Best.objects.filter(~known, set_at__lt=before))
-    delete_rows(Player.objects.filter(~known, set_at__lt=before))
-    delete_rows(DailyFinish.objects.filter(~known, day__lt=before.date().isoformat()))
+
+    def known(player: str) -> Q:
+        kept = (SaveSlot, "owner"), (Replay, "first_player"), (Replay, "second_player")
+        return Q(*(Exists(rows.objects.filter(**{field: OuterRef(player)})) for rows, field in kept), _connector=Q.OR)
+
+    delete_rows(Best.objects.filter(~known("player"), set_at__lt=before))
+    delete_rows(Player.objects.filter(~known("id"), set_at__lt=before))
+    delete_rows(DailyFinish.objects.filter(~known("player"), day__lt=before.date().isoformat()))
 
 
 def retire(workers: QuerySet[Worker]) -> None:

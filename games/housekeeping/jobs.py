@@ -21,7 +21,8 @@ from ..ordering.database import DatabaseThreads, in_database
 from ..ordering.sqlite_turns import ahead_of_other_writes
 from ..parties.consumer import PartyConsumer
 from ..replays import progress
-from ..rooms.consumers import FriendsConsumer, StrangerConsumer
+from ..rooms.friends_consumer import FriendsConsumer
+from ..rooms.search_consumer import StrangerConsumer
 from . import cleanup, errors
 from .health import Health
 

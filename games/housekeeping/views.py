@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from ..codes import FORMER_KEY_COOKIE, KEY_COOKIE, former_browser
 from ..consumers.table_access import seats_changed, write_checkpoints
 from ..devices.linking import former_browsers
-from ..pages.visitor import browser_of
+from ..pages.visitor import player_of
 from . import forgetting
 from .metrics import SiteCollector
 
@@ -18,14 +18,14 @@ from .metrics import SiteCollector
 @require_POST
 def forget(request: HttpRequest) -> HttpResponse:
     """With `scope=ask`, a linked device is refused with 409. With `scope=device` it only gives up its key."""
-    browser, scope = browser_of(request), request.POST.get("scope")
-    formers = former_browsers(browser)
+    player, scope = player_of(request), request.POST.get("scope")
+    formers = former_browsers(player)
     if formers and scope == "ask":
         return HttpResponse(status=409)
     everything = not formers or scope != "device"
     # A round that has only just ended must reach the database first, or it would be kept afterwards.
     write_checkpoints()
-    for each in filter(None, [former_browser(request.COOKIES), *[*formers, browser] * everything]):
+    for each in filter(None, [former_browser(request.COOKIES), *[*formers, player] * everything]):
         for room in forgetting.forget(each):
             seats_changed(room)
     write_checkpoints()

@@ -4,22 +4,13 @@ from ..codes import new_code
 from ..engine.table import Mode
 from .lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
 from .parties import Match, Member, Party, PartyQuerySet, PastMatch, Result, match_in
-from .players import DeviceLink, Player
+from .players import Device, DeviceLink, Player
 from .replays import Best, DailyFinish, Replay, ReplayQuerySet
+from .rooms import FormerSeat, Handover, Room, RoomQuerySet, Seat, SeatRequest
+from .saves import SaveSlot, SaveSlotQuerySet
 from .searches import Seeker
-from .site import Asset, DailyCount, Fact, Quota
-from .tables import (
-    FormerSeat,
-    Handover,
-    Room,
-    RoomQuerySet,
-    SaveSlot,
-    SaveSlotQuerySet,
-    Seat,
-    SeatRequest,
-    StoredTable,
-    StoredTableQuerySet,
-)
+from .site import DailyCount, Fact, Quota
+from .tables import StoredTable, StoredTableQuerySet
 from .workers import WORKER_SILENCE, Connection, ConnectionQuerySet, Listener, Worker, WorkerQuerySet
 
 __all__ = [
@@ -27,12 +18,12 @@ __all__ = [
     "ROOM_DAYS",
     "SAVE_DAYS",
     "WORKER_SILENCE",
-    "Asset",
     "Best",
     "Connection",
     "ConnectionQuerySet",
     "DailyCount",
     "DailyFinish",
+    "Device",
     "DeviceLink",
     "Fact",
     "FormerSeat",

@@ -1,6 +1,6 @@
 """A party, its members, their matches and the results."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
@@ -14,13 +14,13 @@ NAMELESS = "—"  # in place of the name of someone who was removed or forgotten
 
 
 class PartyQuerySet(models.QuerySet["Party"]):
-    def expired(self, days: float = ROOM_DAYS) -> Self:
-        return self.filter(last_active__lt=clock.now() - timedelta(days=days))
+    def expired(self, days: float = ROOM_DAYS, now: datetime | None = None) -> Self:
+        return self.filter(last_active__lt=(now or clock.now()) - timedelta(days=days))
 
 
 class Party(models.Model):
     code = models.CharField(primary_key=True, max_length=32, default=new_code, editable=False)
-    host = models.CharField(max_length=64, editable=False)
+    host = models.CharField(max_length=64, db_index=True, editable=False)
     language = models.CharField(max_length=8, editable=False)
     strict = models.BooleanField(default=True, editable=False)
     stage = models.PositiveSmallIntegerField(default=0, editable=False)  # 0 until the start
@@ -31,9 +31,9 @@ class Party(models.Model):
 
     # Only while newcomers may join. Null, since many parties have none and the column is unique.
     join_code = models.CharField(max_length=8, null=True, unique=True, editable=False)  # noqa: DJ001
-    locked = models.BooleanField(db_default=False, editable=False)
-    offered_only = models.BooleanField(db_default=False, editable=False)  # Nobody may type a name of their own.
-    waiting = models.BooleanField(db_default=False, editable=False)  # A stage is due, and fewer than two were here.
+    locked = models.BooleanField(default=False, editable=False)
+    offered_only = models.BooleanField(default=False, editable=False)  # Nobody may type a name of their own.
+    waiting = models.BooleanField(default=False, editable=False)  # A stage is due, and fewer than two were here.
     resumes_at = models.DateTimeField(null=True, editable=False)  # when enough are back, and the rest have had a moment
 
     objects = PartyQuerySet.as_manager()
@@ -50,19 +50,19 @@ class Party(models.Model):
 
 class Member(models.Model):
     party = models.ForeignKey(Party, models.CASCADE, related_name="members")
-    browser = models.CharField(max_length=64, db_index=True)
+    player = models.CharField(max_length=64, db_index=True)
     name = models.TextField()
     late = models.BooleanField(default=False, help_text="Came after the start, and plays outside the title.")
     removed = models.BooleanField(default=False)
-    keeps_place = models.BooleanField(db_default=False, help_text="Was removed only after the party had ended.")
-    left = models.BooleanField(db_default=False, help_text="Is `removed` by their own choice, and may join again.")
+    keeps_place = models.BooleanField(default=False, help_text="Was removed only after the party had ended.")
+    left = models.BooleanField(default=False, help_text="Is `removed` by their own choice, and may join again.")
     seen_at = models.DateTimeField(null=True, help_text="When they joined, or last closed a socket on the party.")
     claimed_by = models.CharField(
-        max_length=64, blank=True, db_default="", help_text="A browser that asks for the place."
+        max_length=64, blank=True, default="", db_index=True, help_text="A browser that asks for the place."
     )
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["party", "browser"], name="one_member_per_browser")]
+        constraints = [models.UniqueConstraint(fields=["party", "player"], name="one_member_per_player")]
 
     def __str__(self) -> str:
         return self.name
@@ -79,7 +79,7 @@ class Match(models.Model):
     stage = models.PositiveSmallIntegerField()
     first = models.ForeignKey(Member, models.CASCADE, related_name="+")
     second = models.ForeignKey(Member, models.CASCADE, related_name="+", null=True)
-    room = models.CharField(max_length=32, blank=True, db_index=True)
+    room = models.OneToOneField("Room", models.SET_NULL, related_name="match", null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["stage", "first"], name="one_match_a_stage")]
@@ -95,9 +95,9 @@ class Result(models.Model):
     winner = models.PositiveSmallIntegerField(help_text="A seat.")
     how = models.CharField(max_length=12, help_text="As a round ended, or `lot` or `removed`.")
     margin = models.PositiveSmallIntegerField(default=0)
-    replay = models.CharField(max_length=32, blank=True)
+    replay = models.CharField(max_length=32, blank=True, db_index=True)
     at = models.DateTimeField(default=clock.now)
-    played = models.BooleanField(db_default=True, help_text="A card was laid, and the table itself named the winner.")
+    played = models.BooleanField(default=True, help_text="A card was laid, and the table itself named the winner.")
 
     def __str__(self) -> str:
         return f"the result of {self.match}"
@@ -106,10 +106,10 @@ class Result(models.Model):
 class PastMatch(models.Model):
     """A match from before Play again, so that its room and its replay still belong to the party."""
 
-    party = models.ForeignKey(Party, models.CASCADE, related_name="past_matches", db_constraint=False)
-    first = models.ForeignKey(Member, models.SET_NULL, related_name="+", null=True, db_constraint=False)
-    second = models.ForeignKey(Member, models.SET_NULL, related_name="+", null=True, db_constraint=False)
-    room = models.CharField(max_length=32, db_index=True)
+    party = models.ForeignKey(Party, models.CASCADE, related_name="past_matches")
+    first = models.ForeignKey(Member, models.SET_NULL, related_name="+", null=True)
+    second = models.ForeignKey(Member, models.SET_NULL, related_name="+", null=True)
+    room = models.OneToOneField("Room", models.CASCADE, related_name="past_match", null=True)
 
     def __str__(self) -> str:
         return "a past match"

@@ -31,8 +31,8 @@ class Replay(models.Model):
     time_ms = models.BigIntegerField(db_default=0)
     pauses = models.IntegerField(db_default=0)
     day = models.CharField(max_length=10, blank=True)
-    first_browser = models.CharField(max_length=64)
-    second_browser = models.CharField(max_length=64, blank=True)
+    first_player = models.CharField(max_length=64)
+    second_player = models.CharField(max_length=64, blank=True)
     finished_at = models.DateTimeField(default=clock.now, db_index=True)
     figures = models.JSONField(default=list, help_text="The coach's figures for each seat, once asked for.")
     coached = models.PositiveSmallIntegerField(db_default=0, db_index=True, help_text="The version of `figures`.")
@@ -44,8 +44,8 @@ class Replay(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["first_browser", "finished_at"], name="first_players_rounds"),
-            models.Index(fields=["second_browser", "finished_at"], name="second_players_rounds"),
+            models.Index(fields=["first_player", "finished_at"], name="rounds_in_first_seat"),
+            models.Index(fields=["second_player", "finished_at"], name="rounds_in_second_seat"),
         ]
 
     def __str__(self) -> str:
@@ -62,7 +62,7 @@ class Replay(models.Model):
 class Best(models.Model):
     """A browser's best figure against one kind of opponent. It outlives the replay that it came from."""
 
-    browser = models.CharField(max_length=64)
+    player = models.CharField(max_length=64)
     kind = models.CharField(max_length=8)
     figure = models.CharField(max_length=8)
     score = models.BigIntegerField(help_text="The lower the better, so a chain's length is negative.")
@@ -70,7 +70,7 @@ class Best(models.Model):
     set_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["browser", "kind", "figure"], name="one_best_of_each")]
+        constraints = [models.UniqueConstraint(fields=["player", "kind", "figure"], name="one_best_of_each_kind")]
 
     def __str__(self) -> str:
         return f"best {self.figure}, {self.kind}"
@@ -79,13 +79,13 @@ class Best(models.Model):
 class DailyFinish(models.Model):
     """A browser has played a day's deal to its end."""
 
-    browser = models.CharField(max_length=64)
+    player = models.CharField(max_length=64)
     day = models.CharField(max_length=10)
     at = models.DateTimeField(null=True)
     zone = models.SmallIntegerField(db_default=0, help_text="In minutes east of UTC.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["browser", "day"], name="one_finish_a_day")]
+        constraints = [models.UniqueConstraint(fields=["player", "day"], name="one_finish_each_day")]
 
     def __str__(self) -> str:
         return self.day

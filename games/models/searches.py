@@ -9,7 +9,7 @@ from django.db.models.functions import Left
 
 from ..codes import CODE_LENGTH
 from . import clock
-from .tables import Room
+from .rooms import Room
 from .workers import Worker
 
 POLL_SILENCE = timedelta(seconds=3)  # after which a program that polls has gone
@@ -27,7 +27,7 @@ class SeekerQuerySet(models.QuerySet["Seeker"]):
 class Seeker(models.Model):
     """A browser that is waiting for a stranger."""
 
-    browser = models.CharField(primary_key=True, max_length=64)
+    player = models.CharField(primary_key=True, max_length=64)
     since = models.DateTimeField(default=clock.now)
     seen_at = models.DateTimeField(default=clock.now, db_index=True)
     room = models.ForeignKey(Room, models.CASCADE, null=True)

@@ -6,7 +6,6 @@ from datetime import date
 
 from django.db import models
 from django.db.models import F
-from django.db.models.functions import Now
 
 from . import clock
 
@@ -27,17 +26,6 @@ class Fact(models.Model):
 
     name = models.CharField(primary_key=True, max_length=32)
     value = models.JSONField()
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Asset(models.Model):
-    """A script or a stylesheet of any release, so that in a rolling upgrade every server can answer for it."""
-
-    name = models.CharField(primary_key=True, max_length=200)
-    text = models.TextField()
-    shared_at = models.DateTimeField(db_default=Now())
 
     def __str__(self) -> str:
         return self.name

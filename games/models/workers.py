@@ -72,7 +72,7 @@ class Listener(models.Model):
     # These are not foreign keys, since the last release deletes workers and parties without knowing of this table.
     worker = models.CharField(max_length=32)
     party = models.CharField(max_length=32, db_index=True)
-    browser = models.CharField(max_length=64, db_index=True)
+    player = models.CharField(max_length=64, db_index=True)
 
     objects = ListenerQuerySet.as_manager()
 

@@ -33,8 +33,8 @@ def replay_of(code: str, table: Table) -> Replay:
         between_friends=table.mode is Mode.ONLINE and not table.terms.fixed,
         notes={"lags": slow_links.lags(table), "stalls": slow_links.stalls(table), "forfeit": table.forfeit_reason},
         coached=0,
-        first_browser=table.sitters[0].browser,
-        second_browser=table.sitters[1].browser,
+        first_player=table.sitters[0].browser,
+        second_player=table.sitters[1].browser,
     )
 
 

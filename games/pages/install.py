@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
-from ..models import Asset
 from .release import release, words_url, words_version
 
 _FOR_EVER = {"public": True, "max_age": 365 * 86400, "immutable": True}
@@ -43,14 +42,6 @@ def _words(language: str) -> bytes:
     with translation.override(language):
         response: Any = JavaScriptCatalog.as_view(packages=["games"])(request)
     return bytes(response.content)
-
-
-def other_release(request: HttpRequest, name: str) -> HttpResponse:
-    """A static file that this server does not have."""
-    kind = "text/css" if name.endswith(".css") else "text/javascript"
-    response = HttpResponse(get_object_or_404(Asset, name=name).text, content_type=f"{kind}; charset=utf-8")
-    patch_cache_control(response, **_FOR_EVER)
-    return response
 
 
 @cache_control(max_age=86400)

@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import path
 from django.views.i18n import set_language
 
 from . import install, public
@@ -10,7 +10,6 @@ urlpatterns = [
     path("ru/privacy/", public.in_russian(public.privacy), name="privacy_ru"),
     path("language/", set_language, name="set_language"),
     path("words/<slug:language>.<slug:version>.js", install.words, name="words"),
-    re_path(r"^static/(?P<name>(?:css|js|worker|django_htmx)/[a-z0-9_./-]{1,150})$", install.other_release),
     path("manifest.webmanifest", install.manifest, name="manifest"),
     path("sw.js", install.service_worker, name="service_worker"),
     path("offline/", install.offline, name="offline"),

@@ -6,6 +6,7 @@ from django.middleware.csrf import get_token
 from django.utils.cache import patch_cache_control
 
 from ..codes import FORMER_KEY_COOKIE, KEY_COOKIE, digest, new_key, valid_key
+from ..identity import Identity, identify
 from ..limits import address_key
 from ..models import SAVE_DAYS
 
@@ -24,7 +25,20 @@ def key_of(request: HttpRequest) -> str:
     return key
 
 
-def browser_of(request: HttpRequest) -> str:
+def identity_of(request: HttpRequest) -> Identity:
+    if not is_known(request):
+        return Identity(device=device_of(request), player=device_of(request))
+    if "speed.identity" not in request.META:
+        request.META["speed.identity"] = identify(key_of(request))
+    identity: Identity = request.META["speed.identity"]
+    return identity
+
+
+def player_of(request: HttpRequest) -> str:
+    return identity_of(request).player
+
+
+def device_of(request: HttpRequest) -> str:
     return digest(key_of(request))
 
 

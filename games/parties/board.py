@@ -22,19 +22,23 @@ class Board:
         self.state = state
         self._rendered: dict[tuple[object, ...], str] = {}
 
-    def match_of(self, browser: str) -> str:
+    def match_of(self, player: str) -> str:
         """The path of the match that this browser should be playing now."""
-        me = self.state.member_of(browser)
+        me = self.state.member_of(player)
         running = self.state.running if me and not (me.removed or self.state.party.finished) else ()
         return next(
-            (reverse("room", args=[each.room]) for each in running if me and me.id in (each.first_id, each.second_id)),
+            (
+                reverse("room", args=[each.room_id])
+                for each in running
+                if me and me.id in (each.first_id, each.second_id)
+            ),
             "",
         )
 
-    def parts(self, browser: str, language: str, view: str = "page", here: str = "") -> dict[str, str]:
+    def parts(self, player: str, language: str, view: str = "page", here: str = "") -> dict[str, str]:
         """`view` is the party's `page`, its big `screen`, or a notice on another page, which may `follow` or `call`."""
-        party, me = self.state.party, self.state.member_of(browser)
-        host, starter = browser == party.host, self.state.may_start(browser)
+        party, me = self.state.party, self.state.member_of(player)
+        host, starter = player == party.host, self.state.may_start(player)
         stages = sorted({match.stage for match in self.state.matches}, reverse=True)
 
         def part(name: str, context: Callable[[], dict[str, Any]], *key: object) -> str:
@@ -47,7 +51,7 @@ class Board:
         if view == "screen":
             return {"screen": part("screen_part", lambda: {"stages": self._stages(stages[:1]), **self._people(False)})}
         if view != "page":
-            match = self.match_of(browser)
+            match = self.match_of(player)
             call = {
                 "match": match if match != here else "",
                 "follow": view == "follow",
@@ -57,7 +61,7 @@ class Board:
         return (
             {
                 "head": part("head", lambda: {"champion": self._champion}),
-                "you": part("you", lambda: self._you(browser), browser),
+                "you": part("you", lambda: self._you(player), player),
                 "controls": part(
                     "controls", lambda: {"host": host, "starter": starter, "claims": self._claims}, host, starter
                 ),
@@ -115,8 +119,8 @@ class Board:
         undoable = [each for each in removed if each.keeps_place or not self.state.party.finished]
         return {"places": self._places, "host": host, "removed": undoable * host, "champion": self._champion}
 
-    def _you(self, browser: str) -> dict[str, Any]:
-        state, me = self.state, self.state.member_of(browser)
+    def _you(self, player: str) -> dict[str, Any]:
+        state, me = self.state, self.state.member_of(player)
         away = [
             each for each in state.members.values() if not each.removed and each.id not in state.here and each != me
         ]
@@ -124,7 +128,7 @@ class Board:
         claimable = [each for each in away if me is None or names.is_numbered(me.name, each.name)]
         context = {
             "claimable": claimable,
-            "claimed": next((each for each in self._claims if each.claimed_by == browser), None),
+            "claimed": next((each for each in self._claims if each.claimed_by == player), None),
         }
         if me is None:
             return context
@@ -138,8 +142,8 @@ class Board:
         return context | {
             "me": me,
             "place": next((n for n, each in enumerate(self._places, 1) if each["member"] == me), None),
-            "go": self.match_of(browser),
-            "resting": match and not match.room,
+            "go": self.match_of(player),
+            "resting": match and not match.second_id,
             "result": result,
             "won": match and result and me.id == (match.first_id, match.second_id)[result.winner],
         }
@@ -151,9 +155,9 @@ class Board:
     def _shown(self, match: Match) -> dict[str, Any]:
         members = [self.state.members[each] for each in (match.first_id, match.second_id) if each]
         result = self.state.results.get(match.id)
-        live = match.room and not (result or self.state.party.finished)
+        live = match.room_id and not (result or self.state.party.finished)
         return {
-            "room": match.room,
+            "room": match.room_id,
             "members": members,
             "result": result,
             "live": live,

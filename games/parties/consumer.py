@@ -60,9 +60,9 @@ class PartyConsumer(WaitingConsumer):
         self._showing = asyncio.Lock()
         self.html = self.query.get("html", "") if self.language else ""  # The view, for htmx in place of JSON.
         if self.former:
-            self.browser = await self.in_turn(members.known_as, code, self.browser, self.former)
+            self.player = await self.in_turn(members.known_as, code, self.player, self.former)
         await self.join_group(party_group(code))
-        await self.in_turn(members.arrive, code, self.browser, self.process.id, self.connection)
+        await self.in_turn(members.arrive, code, self.player, self.process.id, self.connection)
         await self.party.read()
         self.waiting.add(self)
         await self.show()
@@ -112,13 +112,13 @@ class PartyConsumer(WaitingConsumer):
                 await self._show(self.party.board)
 
     async def _show(self, board: Board) -> None:
-        shown = self.browser, self.language, self.html or "page", self.query.get("here", "")
+        shown = self.player, self.language, self.html or "page", self.query.get("here", "")
         await after_moves()
         parts = await asyncio.wrap_future(_rendering.submit(board.parts, *shown)) if self.language else {}
         changed = {name: html for name, html in parts.items() if self.parts.get(name) != html}
         if not self.html:
             await self.tell(
-                type="party", match=board.match_of(self.browser) or None, finished=board.state.party.finished
+                type="party", match=board.match_of(self.player) or None, finished=board.state.party.finished
             )
         if changed:
             await self.say(_as_swaps(changed) if self.html else _as_json(changed))
@@ -132,9 +132,7 @@ class PartyConsumer(WaitingConsumer):
         looking = [each for each in sockets if each.html not in ("call", "follow")]
         if looking and time.monotonic() - party.visited_at > _VISIT_SECONDS:
             party.visited_at = time.monotonic()
-            await in_database(
-                members.note_visit, party.code, any(each.browser == before.party.host for each in sockets)
-            )
+            await in_database(members.note_visit, party.code, any(each.player == before.party.host for each in sockets))
         after, left = await advance(before)
         if after is not before:
             await cls.refresh(sockets)

@@ -3,18 +3,13 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from ..models import Match, Party, PastMatch, StoredTable
+from ..models import Party, Room, StoredTable
 from ..ordering import forget
 
 
 def delete_parties(parties: QuerySet[Party]) -> None:
     with transaction.atomic():
         codes = list(parties.order_by("code").select_for_update().values_list("code", flat=True))
-        rooms = [
-            room
-            for model in (Match, PastMatch)
-            for room in model.objects.filter(party__in=codes).values_list("room", flat=True)
-        ]
-        StoredTable.objects.filter(code__in=StoredTable.objects.lock(rooms)).delete()
+        rooms = StoredTable.objects.lock(Room.objects.filter(party__in=codes).values_list("code", flat=True))
         Party.objects.filter(code__in=codes).delete()
     forget(rooms)

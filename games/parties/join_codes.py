@@ -26,14 +26,14 @@ def save_with_code(party: Party) -> None:
     return party.save()
 
 
-def find(typed: str, browser: str, address: str) -> Party | None:
+def find(typed: str, player: str, address: str) -> Party | None:
     """Only wrong codes are counted. One browser runs out long before its address does. Raises OverLimit."""
     digits = "".join(str(unicodedata.digit(each)) for each in typed[:100] if each.isdigit())
     if len(digits) != DIGITS:
         return None
-    if not (GUESSES.take(browser[:32]) and ADDRESS_GUESSES.take(address)):
+    if not (GUESSES.take(player[:32]) and ADDRESS_GUESSES.take(address)):
         raise OverLimit
     if party := Party.objects.filter(join_code=digits, locked=False, finished=False).first():
-        GUESSES.give_back(browser[:32])
+        GUESSES.give_back(player[:32])
         ADDRESS_GUESSES.give_back(address)
     return party

@@ -38,11 +38,11 @@ def locked(code: str) -> Iterator[Party]:
         join_codes.save_with_code(party)
 
 
-def join(code: str, browser: str, name: str) -> None:
+def join(code: str, player: str, name: str) -> None:
     """Someone who is in it already, or was removed, stays as they are. Someone who left comes back."""
     with locked(code) as party:
         members = list(party.members.all())
-        me = next((member for member in members if member.browser == browser), None)
+        me = next((member for member in members if member.player == player), None)
         if me and not me.left:
             return
         if party.locked:
@@ -53,9 +53,9 @@ def join(code: str, browser: str, name: str) -> None:
             party.members.filter(id=me.id).update(removed=False, left=False, seen_at=clock.now())
         else:
             name = names.told_apart(
-                names.offered(browser) if party.offered_only else name, (each.name for each in members)
+                names.offered(player) if party.offered_only else name, (each.name for each in members)
             )
-            party.members.create(browser=browser, name=name, late=party.stage > 0, seen_at=clock.now())
+            party.members.create(player=player, name=name, late=party.stage > 0, seen_at=clock.now())
 
 
 def remove(code: str, member: int, left: bool = False) -> None:
@@ -89,13 +89,13 @@ def change(code: str, setting: str, on: bool) -> None:
             _give_offered_names(party, party.members.all())
 
 
-def claim(code: str, member: int, browser: str) -> None:
+def claim(code: str, member: int, player: str) -> None:
     """Ask for a member's place. A browser asks for one at a time, and a place has one request at a time."""
     with locked(code) as party:
-        if not party.members.filter(browser=browser, removed=True, left=False).exists():
-            party.members.filter(claimed_by=browser).update(claimed_by="")
-            party.members.filter(id=member, removed=False, claimed_by="").exclude(browser=browser).update(
-                claimed_by=browser
+        if not party.members.filter(player=player, removed=True, left=False).exists():
+            party.members.filter(claimed_by=player).update(claimed_by="")
+            party.members.filter(id=member, removed=False, claimed_by="").exclude(player=player).update(
+                claimed_by=player
             )
 
 
@@ -106,41 +106,41 @@ def answer_claim(code: str, member: int, granted: bool) -> list[str]:
         party.members.filter(id=member).update(claimed_by="")
         if place is None or not granted:
             return []
-        for second_self in party.members.filter(browser=place.claimed_by):
+        for second_self in party.members.filter(player=place.claimed_by):
             _erase(party, second_self)
-        rooms = StoredTable.objects.lock(party.matches.values_list("room", flat=True))
-        Seat.objects.filter(room__in=rooms, browser=place.claimed_by).delete()
-        seats = list(Seat.objects.filter(room__in=rooms, browser=place.browser))
+        rooms = StoredTable.objects.lock(party.rooms.values_list("code", flat=True))
+        Seat.objects.filter(room__in=rooms, player=place.claimed_by).delete()
+        seats = list(Seat.objects.filter(room__in=rooms, player=place.player))
         for seat in seats:
             seat.note_loss(moved=True)
-        FormerSeat.objects.filter(room__in=rooms, browser=place.claimed_by).delete()
-        Seat.objects.filter(id__in=[seat.id for seat in seats]).update(browser=place.claimed_by)
-        party.members.filter(id=member).update(browser=place.claimed_by, seen_at=clock.now())
+        FormerSeat.objects.filter(room__in=rooms, player=place.claimed_by).delete()
+        Seat.objects.filter(id__in=[seat.id for seat in seats]).update(player=place.claimed_by)
+        party.members.filter(id=member).update(player=place.claimed_by, seen_at=clock.now())
         return [seat.room_id for seat in seats]
 
 
-def forget(browser: str) -> None:
-    for member in Member.objects.filter(browser=browser):
+def forget(player: str) -> None:
+    for member in Member.objects.filter(player=player):
         with suppress(Gone), locked(member.party_id) as party:
             _erase(party, member)
-    for code in Party.objects.filter(host=browser).values_list("code", flat=True):
+    for code in Party.objects.filter(host=player).values_list("code", flat=True):
         with suppress(Gone), locked(code) as party:
             party.host = ""
-    Member.objects.filter(claimed_by=browser).update(claimed_by="")
-    Listener.objects.filter(browser=browser).delete()
+    Member.objects.filter(claimed_by=player).update(claimed_by="")
+    Listener.objects.filter(player=player).delete()
 
 
-def arrive(code: str, browser: str, worker: str, connection: str) -> None:
-    Listener.objects.create(id=connection, worker=worker, party=code, browser=browser)
+def arrive(code: str, player: str, worker: str, connection: str) -> None:
+    Listener.objects.create(id=connection, worker=worker, party=code, player=player)
 
 
 @transaction.atomic
 def depart(connections: Collection[str]) -> None:
     """A member, or the host, counts as here for a little longer."""
     leaving = Listener.objects.filter(id__in=connections)
-    for code, browser in sorted(set(leaving.values_list("party", "browser"))):
-        Party.objects.filter(code=code, host=browser).update(host_seen_at=clock.now())
-        Member.objects.filter(party=code, browser=browser).update(seen_at=clock.now())
+    for code, player in sorted(set(leaving.values_list("party", "player"))):
+        Party.objects.filter(code=code, host=player).update(host_seen_at=clock.now())
+        Member.objects.filter(party=code, player=player).update(seen_at=clock.now())
     leaving.delete()
 
 
@@ -153,7 +153,7 @@ def _erase(party: Party, member: Member) -> None:
     """Someone who has been in a match leaves a nameless row, which that match's result needs."""
     row = party.members.filter(id=member.id)
     row.filter(removed=False).update(removed=True, left=True, keeps_place=party.finished)
-    row.update(name=NAMELESS, browser=new_code(), claimed_by="")
+    row.update(name=NAMELESS, player=new_code(), claimed_by="")
     if not party.matches.filter(Q(first=member) | Q(second=member)).exists():
         row.delete()
 
@@ -162,11 +162,11 @@ def _give_offered_names(party: Party, members: QuerySet[Member], salt: str = "")
     taken = dict(party.members.values_list("id", "name"))
     with translation.override(party.language or None):
         for member in members.exclude(name=NAMELESS):
-            offered = names.offered(member.browser + salt)
+            offered = names.offered(member.player + salt)
             taken[member.id] = names.told_apart(offered, (name for id_, name in taken.items() if id_ != member.id))
             party.members.filter(id=member.id).update(name=taken[member.id])
 
 
-def known_as(code: str, browser: str, former: str) -> str:
+def known_as(code: str, player: str, former: str) -> str:
     """Two devices that were both in a party before they were linked keep their two places."""
-    return former if former and Member.objects.filter(party=code, browser=former).exists() else browser
+    return former if former and Member.objects.filter(party=code, player=former).exists() else player

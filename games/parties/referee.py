@@ -26,8 +26,14 @@ async def advance(state: State) -> tuple[State, dict[str, list[int]]]:
     if results or (state.is_due and (settled or state.is_over)):
         state = await in_database(stages.step, state.party.code, results, settled)
         await notify(party_group(state.party.code))
-    left = {match.room: [table.position.cards_left(seat) for seat in BOTH] for match, table in tables.items() if table}
-    return state, {match.room: left[match.room] for match in state.running if match.room in left}
+    left = {
+        match.room_id or "": [table.position.cards_left(seat) for seat in BOTH]
+        for match, table in tables.items()
+        if table
+    }
+    return state, {
+        match.room_id: left[match.room_id] for match in state.running if match.room_id and match.room_id in left
+    }
 
 
 advance_from_view = for_views(advance)
@@ -35,8 +41,10 @@ advance_from_view = for_views(advance)
 
 async def _table_of(state: State, match: Match) -> Table | None:
     """Looking also runs the table's clocks, which matters when both players have gone. None if its room is gone."""
+    if match.room_id is None:
+        return None
     try:
-        with this_process().tables.use(match.room) as table:
+        with this_process().tables.use(match.room_id) as table:
             await (table.settle() if table.loaded and not table.gone else table.refresh())
             for seat, id_ in zip(BOTH, (match.first_id, match.second_id or 0), strict=True):
                 if state.members[id_].removed:

@@ -26,10 +26,10 @@ def start(code: str) -> None:
     with _rooms_ahead(before, before.party.finished or not before.party.stage) as rooms, locked(code) as party:
         if (party.stage and not party.finished) or party.members.filter(removed=False).count() < FEWEST:
             return
-        party.past_matches.exclude(room__in=Room.objects.values("code")).delete()
-        played = party.matches.exclude(room="")
+        played = party.matches.exclude(room=None)
         PastMatch.objects.bulk_create(
-            PastMatch(party=party, first_id=each.first_id, second_id=each.second_id, room=each.room) for each in played
+            PastMatch(party=party, first_id=each.first_id, second_id=each.second_id, room_id=each.room_id)
+            for each in played
         )
         party.matches.all().delete()
         party.members.filter(name=NAMELESS, removed=True).delete()
@@ -48,9 +48,15 @@ def result_of(state: State, match: Match, table: Table | None) -> Result | None:
     """None while it goes on. `table` is None if its room is gone."""
     if table and (table.phase is not Phase.FINISHED or (table.outcome.ended == "draw" and table.terms.decisive)):
         return None
-    replay = replay_id(match.room, table) if table else ""
+    replay = replay_id(match.room_id, table) if match.room_id and table else ""
     if table is None or (winner := table.outcome.winner) is None:
-        return Result(match=match, winner=int(digest(match.room), 16) % 2, how="lot", replay=replay, played=False)
+        return Result(
+            match=match,
+            winner=int(digest(f"{state.party.draw} {match.id}"), 16) % 2,
+            how="lot",
+            replay=replay,
+            played=False,
+        )
     margin = table.position.cards_left(OTHER[winner]) if table.outcome.ended == "cards" else 0
     how = table.forfeit_reason or table.outcome.ended
     played = record.has_play(table.record) or how == "resign"
@@ -89,7 +95,7 @@ def _rooms_ahead(state: State, wanted: bool) -> Iterator[dict[bool, list[Room]]]
 
 def _new_room(party: Party) -> Room:
     table = fresh_table(Mode.ONLINE, terms=in_a_party(settings.SPEED_PATIENCE_MS, party.strict))
-    return open_room(table=table, strangers=True, language=party.language)
+    return open_room(table=table, kind=Room.Kind.MATCH, party=party, language=party.language)
 
 
 def _open_stage(state: State, opened: dict[bool, list[Room]]) -> None:
@@ -105,8 +111,8 @@ def _open_stage(state: State, opened: dict[bool, list[Room]]) -> None:
             rooms.pop() if rooms else _new_room(party),
             (state.members[each.member] for each in pair),
         )
-        matches.append(Match(party=party, stage=party.stage, first=first, second=second, room=room.code))
-        seats += (Seat(room=room, number=number, browser=each.browser) for number, each in enumerate((first, second)))
+        matches.append(Match(party=party, stage=party.stage, first=first, second=second, room=room))
+        seats += (Seat(room=room, number=number, player=each.player) for number, each in enumerate((first, second)))
     if resting:
         matches.append(Match(party=party, stage=party.stage, first_id=resting.member))
     Seat.objects.bulk_create(seats)

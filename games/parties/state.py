@@ -28,12 +28,12 @@ class State:
 
     @cached_property
     def running(self) -> list[Match]:
-        return [match for match in self.matches if match.room and match.id not in self.results]
+        return [match for match in self.matches if match.second_id and match.id not in self.results]
 
     @cached_property
     def here(self) -> set[int]:
         lately = {each.id for each in self.members.values() if each.seen_at and each.seen_at + GRACE > self.now}
-        listening = {each.id for each in self.members.values() if each.browser in self.listeners}
+        listening = {each.id for each in self.members.values() if each.player in self.listeners}
         return {each for each in lately | listening | self.at_tables if not self.members[each].removed}
 
     @property
@@ -48,9 +48,7 @@ class State:
     def changes_at(self) -> datetime | None:
         """When time alone will next change who counts as here."""
         ends = [
-            each.seen_at + GRACE
-            for each in self.members.values()
-            if each.seen_at and each.browser not in self.listeners
+            each.seen_at + GRACE for each in self.members.values() if each.seen_at and each.player not in self.listeners
         ]
         return min((end for end in (*ends, self.party.host_seen_at + HOST_GONE) if end > self.now), default=None)
 
@@ -94,13 +92,13 @@ class State:
                 _count(match, self.results.get(match.id), standings)
         return list(standings.values())
 
-    def member_of(self, browser: str) -> Member | None:
-        return next((member for member in self.members.values() if member.browser == browser), None)
+    def member_of(self, player: str) -> Member | None:
+        return next((member for member in self.members.values() if member.player == player), None)
 
-    def may_start(self, browser: str) -> bool:
+    def may_start(self, player: str) -> bool:
         """The host may, and so may any member once the host has gone."""
-        member = self.member_of(browser)
-        return browser == self.party.host or bool(member and not member.removed and self.host_gone)
+        member = self.member_of(player)
+        return player == self.party.host or bool(member and not member.removed and self.host_gone)
 
 
 def breath() -> timedelta:
@@ -112,12 +110,14 @@ def read(code: str, locked: Party | None = None) -> State:
     party = locked or Party.objects.filter(code=code).first()
     if party is None:
         raise Gone
-    listeners = list(Listener.objects.live().filter(party=code).values_list("browser", flat=True))
+    listeners = list(Listener.objects.live().filter(party=code).values_list("player", flat=True))
     results = {result.match_id: result for result in Result.objects.filter(match__party=party)}
     matches = list(party.matches.order_by("id"))
     members = {member.id: member for member in party.members.order_by("id")}
     pairs = {
-        each.room: (each.first_id, each.second_id or 0) for each in matches if each.stage == party.stage and each.room
+        each.room_id: (each.first_id, each.second_id or 0)
+        for each in matches
+        if each.stage == party.stage and each.room_id
     }
     seated = Connection.objects.live().filter(table__in=list(pairs), seat__isnull=False).values_list("table", "seat")
     at_tables = {pairs[room][seat or 0] for room, seat in seated}

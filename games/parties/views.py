@@ -22,7 +22,7 @@ from ..ordering.base import Gone, Unavailable
 from ..pages import errors
 from ..pages.links import absolute, is_only_here
 from ..pages.tables import table_page
-from ..pages.visitor import address_of, browser_of, is_htmx, with_key
+from ..pages.visitor import address_of, is_htmx, player_of, with_key
 from ..rooms import names
 from . import join_codes, members, stages
 from .board import Board
@@ -55,7 +55,7 @@ ACTIONS = ("join", "leave", "claim", "start", *HOST_ACTIONS)
 def new_party(request: HttpRequest) -> HttpResponse:
     if not NEW_ROOMS.take(address_of(request)):
         return errors.too_many(request)
-    join_codes.save_with_code(party := Party(host=browser_of(request), language=get_language() or ""))
+    join_codes.save_with_code(party := Party(host=player_of(request), language=get_language() or ""))
     DailyCount.note("parties")
     return with_key(request, redirect(party))
 
@@ -66,7 +66,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     typed, fault, status = request.POST.get("code", ""), "", 200
     if request.method == "POST":
         try:
-            if found := join_codes.find(typed, browser_of(request), address_of(request)):
+            if found := join_codes.find(typed, player_of(request), address_of(request)):
                 return with_key(request, redirect(found))
             fault, status = _("No open party has that code. Check the six digits on the host’s screen."), 404
         except OverLimit:
@@ -99,22 +99,22 @@ def meanwhile(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_POST
 def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
-    browser = _known_as(request, code)
+    player = _known_as(request, code)
     try:
         state = read(code)
         member = {str(each): each for each in state.members}.get(request.POST.get("member", ""), 0)
         if action == "join":
             typed = request.POST.get("name", "")
-            if names.is_too_long(name := names.tidied(typed[:1000]) or names.offered(browser)):
+            if names.is_too_long(name := names.tidied(typed[:1000]) or names.offered(player)):
                 return _page(request, state, names.too_long(), 400, typed[:200])
-            members.join(code, browser, name)
+            members.join(code, player, name)
         elif action == "leave":
-            members.remove(code, me.id if (me := state.member_of(browser)) else 0, left=True)
+            members.remove(code, me.id if (me := state.member_of(player)) else 0, left=True)
         elif action == "claim":
-            members.claim(code, member if member not in state.here else 0, browser)
-        elif action == "start" and state.may_start(browser):
+            members.claim(code, member if member not in state.here else 0, player)
+        elif action == "start" and state.may_start(player):
             stages.start(code)
-        elif action in HOST_ACTIONS and browser == state.party.host:
+        elif action in HOST_ACTIONS and player == state.party.host:
             HOST_ACTIONS[action](code, member, request.POST.get("on") == "1")
         else:
             return _page(request, state, _("Only the host can do that."), 403)
@@ -124,7 +124,7 @@ def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
         return _page(request, state, _("This party is full."), 409)
     except members.Locked:
         return _page(request, state, _("The host has locked this party."), 409)
-    if browser == state.party.host:
+    if player == state.party.host:
         members.note_visit(code, host=True)
     notify_from_view(party_group(code))
     if action == "delete":
@@ -135,27 +135,27 @@ def act(request: HttpRequest, code: str, action: str) -> HttpResponse:
 def _page(
     request: HttpRequest, state: State, fault: str = "", status: int = 200, typed: str = "", view: str = "page"
 ) -> HttpResponse:
-    browser, party = _known_as(request, state.party.code), state.party
-    link, own_name = absolute(party.get_absolute_url(), request), names.of_browsers([browser]).get(browser)
+    player, party = _known_as(request, state.party.code), state.party
+    link, own_name = absolute(party.get_absolute_url(), request), names.of_players([player]).get(player)
     context = {
         "party": party,
         "view": view,
-        "parts": Board(state).parts(browser, get_language() or "en", view),
-        "joins": state.member_of(browser) is None and not (party.finished and browser == party.host),
+        "parts": Board(state).parts(player, get_language() or "en", view),
+        "joins": state.member_of(player) is None and not (party.finished and player == party.host),
         "longest": names.LONGEST,
         "link": link,
         "only_here": is_only_here(link),
-        "host": browser == party.host,
+        "host": player == party.host,
         "preview_language": party.language,
         "fault": fault,
-        "name": names.offered(browser) if party.offered_only else typed or own_name or names.offered(browser),
+        "name": names.offered(player) if party.offered_only else typed or own_name or names.offered(player),
     }
     template = "games/party/screen.html" if view == "screen" else "games/party/party.html"
     return with_key(request, render(request, template, context, status=status))
 
 
 def _known_as(request: HttpRequest, code: str) -> str:
-    return members.known_as(code, browser_of(request), former_browser(request.COOKIES))
+    return members.known_as(code, player_of(request), former_browser(request.COOKIES))
 
 
 def _no_party(request: HttpRequest) -> HttpResponse:

@@ -50,43 +50,43 @@ class Shown(NamedTuple):
     replay: str  # empty once it has expired
 
 
-def seat_of(replay: Replay, browser: str | None) -> Seat | None:
-    return next((seat for seat in BOTH if (replay.first_browser, replay.second_browser)[seat] == browser), None)
+def seat_of(replay: Replay, player: str | None) -> Seat | None:
+    return next((seat for seat in BOTH if (replay.first_player, replay.second_player)[seat] == player), None)
 
 
-def own_rooms(browser: str, replays: list[Replay]) -> set[str]:
-    seats = SeatRow.objects.filter(browser=browser, room__in={replay.room for replay in replays if replay.room})
+def own_rooms(player: str, replays: list[Replay]) -> set[str]:
+    seats = SeatRow.objects.filter(player=player, room__in={replay.room for replay in replays if replay.room})
     return set(seats.values_list("room", flat=True))
 
 
-def rounds_of(browser: str, before: Replay | None = None) -> tuple[list[Played], bool]:
+def rounds_of(player: str, before: Replay | None = None) -> tuple[list[Played], bool]:
     """The newest first, and whether there are more."""
     older = Replay.objects.order_by("-finished_at", "-id")
     if before:
         older = older.filter(~Q(finished_at=before.finished_at, id__gte=before.id), finished_at__lte=before.finished_at)
     # One query for each seat, so that each reads only the top of its index.
-    found = [*older.filter(first_browser=browser)[: PAGE + 1], *older.filter(second_browser=browser)[: PAGE + 1]]
+    found = [*older.filter(first_player=player)[: PAGE + 1], *older.filter(second_player=player)[: PAGE + 1]]
     replays = sorted(found, key=lambda replay: (replay.finished_at, replay.id), reverse=True)[:PAGE]
     progress.read(replays)
-    rooms = own_rooms(browser, replays)
+    rooms = own_rooms(player, replays)
     others = {
-        each.id: each.second_browser if each.first_browser == browser else each.first_browser
+        each.id: each.second_player if each.first_player == player else each.first_player
         for each in replays
         if each.between_friends
     }
-    names = dict(Player.objects.filter(browser__in=others.values()).values_list("browser", "name"))
+    names = dict(Player.objects.filter(id__in=others.values()).values_list("id", "name"))
     rounds = [
         Played(
-            each, seat_of(each, browser) or 0, each.room * (each.room in rooms), names.get(others.get(each.id, ""), "")
+            each, seat_of(each, player) or 0, each.room * (each.room in rooms), names.get(others.get(each.id, ""), "")
         )
         for each in replays
     ]
     return rounds, len(found) > PAGE
 
 
-def bests(browser: str) -> dict[str, dict[str, Shown]]:
+def bests(player: str) -> dict[str, dict[str, Shown]]:
     """By the kind of opponent's name, and then by figure."""
-    rows = list(Best.objects.filter(browser=browser))
+    rows = list(Best.objects.filter(player=player))
     kept = set(Replay.objects.filter(id__in=[row.replay for row in rows]).values_list("id", flat=True))
     by_kind = {
         name: {

@@ -14,7 +14,7 @@ from . import coach, counts
 from .wording import kind_of
 
 _AT_ONCE = 10
-_OF_A_BEST = ("browser", "kind", "figure", "score")
+_OF_A_BEST = ("player", "kind", "figure", "score")
 _WORKED_OUT = ("figures", "coached", "ended", "winner", "time_ms")
 
 
@@ -39,12 +39,12 @@ def read(replays: Sequence[Replay]) -> None:
         _work_out(replay)
     finishes, bests = _finishes(fresh), [best for replay in fresh for best in _candidates(replay)]
     rows = Replay.objects.filter(id__in=[replay.id for replay in fresh]).order_by("id").select_for_update()
-    players = rows.values_list("first_browser", "second_browser")
+    pairs = rows.values_list("first_player", "second_player")
     with transaction.atomic():
         # Read again under the lock, so that a browser that has just been forgotten gets no new best.
-        browsers = {browser for pair in players for browser in pair} - {""}
-        DailyFinish.objects.bulk_create([each for each in finishes if each.browser in browsers], ignore_conflicts=True)
-        Best.objects.bulk_create([best for best in bests if best.browser in browsers], ignore_conflicts=True)
+        players = {player for pair in pairs for player in pair} - {""}
+        DailyFinish.objects.bulk_create([each for each in finishes if each.player in players], ignore_conflicts=True)
+        Best.objects.bulk_create([best for best in bests if best.player in players], ignore_conflicts=True)
     improve_bests(bests)
     # Each is marked last, so that an interrupted reading is done again. Whoever marks it first counts it.
     counts.add([replay for replay in fresh if _mark_read(replay) and replay.id in never_read])
@@ -56,31 +56,31 @@ def _mark_read(replay: Replay) -> bool:
 
 def improve_bests(candidates: Sequence[Best]) -> None:
     """Each replaces a worse one that is stored, and never a better one that another process has just written."""
-    known = Best.objects.filter(browser__in={best.browser for best in candidates})
-    scores = {(browser, kind, figure): score for browser, kind, figure, score in known.values_list(*_OF_A_BEST)}
+    known = Best.objects.filter(player__in={best.player for best in candidates})
+    scores = {(player, kind, figure): score for player, kind, figure, score in known.values_list(*_OF_A_BEST)}
     for best in sorted(candidates, key=lambda best: best.score):
-        if best.score < scores.pop((best.browser, best.kind, best.figure), best.score):
-            beaten = Best.objects.filter(browser=best.browser, kind=best.kind, figure=best.figure, score__gt=best.score)
+        if best.score < scores.pop((best.player, best.kind, best.figure), best.score):
+            beaten = Best.objects.filter(player=best.player, kind=best.kind, figure=best.figure, score__gt=best.score)
             beaten.update(score=best.score, replay=best.replay, set_at=best.set_at)
 
 
-def fastest_wins(browser: str) -> dict[str, int]:
-    return dict(Best.objects.filter(browser=browser, figure="time").values_list("kind", "score"))
+def fastest_wins(player: str) -> dict[str, int]:
+    return dict(Best.objects.filter(player=player, figure="time").values_list("kind", "score"))
 
 
-def has_finished(browser: str, day: str) -> bool:
-    finished = DailyFinish.objects.filter(browser=browser, day=day)
-    return finished.exists() or unread().filter(first_browser=browser, day=day).exists()
+def has_finished(player: str, day: str) -> bool:
+    finished = DailyFinish.objects.filter(player=player, day=day)
+    return finished.exists() or unread().filter(first_player=player, day=day).exists()
 
 
 def _finishes(replays: Sequence[Replay]) -> list[DailyFinish]:
-    dailies = sorted((each for each in replays if each.day), key=lambda each: (each.first_browser, each.day))
+    dailies = sorted((each for each in replays if each.day), key=lambda each: (each.first_player, each.day))
     if not dailies:
         return []
-    slots = SaveSlot.objects.filter(browser__in=[each.first_browser for each in dailies], day__gt="")
-    zones = {(browser, day): zone for browser, day, zone in slots.values_list("browser", "day", "zone")}
-    keys = ((each.first_browser, each.day, each.finished_at) for each in dailies)
-    return [DailyFinish(browser=who, day=day, at=at, zone=zones.get((who, day), 0)) for who, day, at in keys]
+    slots = SaveSlot.objects.filter(owner__in=[each.first_player for each in dailies], day__gt="")
+    zones = {(player, day): zone for player, day, zone in slots.values_list("owner", "day", "zone")}
+    keys = ((each.first_player, each.day, each.finished_at) for each in dailies)
+    return [DailyFinish(player=who, day=day, at=at, zone=zones.get((who, day), 0)) for who, day, at in keys]
 
 
 def _work_out(replay: Replay) -> None:
@@ -102,9 +102,9 @@ def _candidates(replay: Replay) -> Iterator[Best]:
     """On one device there is no telling whose figures are whose."""
     if replay.mode == Mode.LOCAL or replay.pauses or replay.ended != "cards":
         return
-    for seat, browser, stored in zip(BOTH, (replay.first_browser, replay.second_browser), replay.figures, strict=False):
+    for seat, player, stored in zip(BOTH, (replay.first_player, replay.second_player), replay.figures, strict=False):
         figures = coach.Figures(*stored)
-        if browser and figures.reaction_ms is not None:
+        if player and figures.reaction_ms is not None:
             scores = {"reaction": figures.reaction_ms, "chain": -figures.longest_chain}
             for figure, score in (scores | ({"time": replay.time_ms} if replay.winner == seat else {})).items():
-                yield Best(None, browser, kind_of(replay), figure, score, replay.id, replay.finished_at)
+                yield Best(None, player, kind_of(replay), figure, score, replay.id, replay.finished_at)

@@ -9,9 +9,9 @@ _DAY = timedelta(days=1)
 _DATE_LINE = 12 * 60  # minutes
 
 
-def finishes_of(browser: str) -> dict[date, DailyFinish]:
-    unread = progress.unread(Replay.objects.filter(first_browser=browser).exclude(day="")).only("day", "finished_at")
-    known = DailyFinish.objects.filter(browser=browser).order_by("-day")[:9999]
+def finishes_of(player: str) -> dict[date, DailyFinish]:
+    unread = progress.unread(Replay.objects.filter(first_player=player).exclude(day="")).only("day", "finished_at")
+    known = DailyFinish.objects.filter(player=player).order_by("-day")[:9999]
     every = [*(DailyFinish(day=each.day, at=each.finished_at, zone=0) for each in unread[:99]), *known]
     return {date.fromisoformat(each.day): each for each in every}
 

@@ -28,7 +28,7 @@ from ..ordering.base import Unavailable
 from ..pages.errors import explain
 from ..pages.links import absolute
 from ..pages.tables import table_page
-from ..pages.visitor import browser_of, with_key
+from ..pages.visitor import player_of, with_key
 from . import advice, charts, coach, habits, history, progress, streaks, summary, wording
 from .wording import isolated
 
@@ -41,9 +41,9 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     found = _find(code)
     if found is None:
         return _no_replay(request)
-    own = history.seat_of(found, browser_of(request))
+    own = history.seat_of(found, player_of(request))
     below = _side(request, found, own)
-    party, names = _party_and_names(found, own, browser_of(request))
+    party, names = _party_and_names(found, own, player_of(request))
     if request.path != found.get_absolute_url():
         return redirect(
             found.url_from(below)
@@ -57,7 +57,7 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
         "path": found.url_from(below),
         "shared_path": found.url_from(below if own is None or found.mode == Mode.LOCAL else own),
         "own": own == below and found.mode != Mode.LOCAL,
-        "room": found.room if own is not None and history.own_rooms(browser_of(request), [found]) else "",
+        "room": found.room if own is not None and history.own_rooms(player_of(request), [found]) else "",
         "party_code": party,
         "days": REPLAY_DAYS,
     }
@@ -105,7 +105,7 @@ def play(request: HttpRequest, code: str) -> HttpResponse:
         return _no_replay(request)
     if _is_secret(found, request):
         return redirect("daily")
-    side = _side(request, found, history.seat_of(found, browser_of(request)))
+    side = _side(request, found, history.seat_of(found, player_of(request)))
     steps = list(record.steps(found.record))
     playable = {str(number): step for number, step in enumerate(steps) if not step.position.over}
     step = playable.get(request.GET.get("from", ""), steps[0])
@@ -131,10 +131,10 @@ def play(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @_private
 def daily_summary(request: HttpRequest, code: str) -> HttpResponse:
-    found, browser = _find(code), browser_of(request)
-    if found is None or not found.day or found.first_browser != browser:
+    found, player = _find(code), player_of(request)
+    if found is None or not found.day or found.first_player != player:
         return _no_replay(request)
-    streak = streaks.before(streaks.finishes_of(browser), date.fromisoformat(found.day)) + 1
+    streak = streaks.before(streaks.finishes_of(player), date.fromisoformat(found.day)) + 1
     text = "\n".join(summary.lines(found, streak, absolute(reverse("daily"), request)))
     return JsonResponse({"text": text, "streak": streak})
 
@@ -142,16 +142,16 @@ def daily_summary(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @_private
 def rounds(request: HttpRequest) -> HttpResponse:
-    browser = browser_of(request)
+    player = player_of(request)
     before = Replay.objects.filter(id=code).first() if (code := find_code(request.GET.get("before", ""))) else None
-    played, more = history.rounds_of(browser, before)
+    played, more = history.rounds_of(player, before)
     reactions = [each.reaction_ms for each in reversed(played) if each.reaction_ms is not None]
     most = ceil(max(reactions, default=0) / 500) * 500
     context = {
         "rounds": played,
         "later_page": before is not None,
         "older": played[-1].replay.id if more else "",
-        "bests": history.bests(browser),
+        "bests": history.bests(player),
         "counting": more and progress.unread().filter(finished_at__lt=clock.now() - timedelta(minutes=1)).exists(),
         "line": charts.series(reactions, most) if len(reactions) > 1 else "",
         "most": most,
@@ -183,8 +183,8 @@ def _no_replay(request: HttpRequest) -> HttpResponse:
 
 def _is_secret(found: Replay, request: HttpRequest) -> bool:
     """From someone who can still play its daily deal."""
-    browser = browser_of(request)
-    return bool(found.day) and may_play(browser, found.day) and not progress.has_finished(browser, found.day)
+    player = player_of(request)
+    return bool(found.day) and may_play(player, found.day) and not progress.has_finished(player, found.day)
 
 
 def _is_computer(found: Replay, seat: Seat) -> bool:
@@ -203,11 +203,11 @@ def _from_side(position: Position, side: Seat) -> Position:
     )
 
 
-def _party_and_names(found: Replay, own: Seat | None, browser: str) -> tuple[str, list[str]]:
+def _party_and_names(found: Replay, own: Seat | None, player: str) -> tuple[str, list[str]]:
     """A party's members and its host see its names in its replays. Nobody else does, or is led to it."""
     match = None if found.between_friends else match_in(found.room)
     if not match or not (
-        browser == match.party.host or match.party.members.filter(browser=browser, removed=False).exists()
+        player == match.party.host or match.party.members.filter(player=player, removed=False).exists()
     ):
         return "", [_name(found, seat, own) for seat in BOTH]
     return match.party_id, [isolated(each.shown_name if each else NAMELESS) for each in (match.first, match.second)]

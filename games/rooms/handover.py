@@ -15,10 +15,10 @@ class AlreadySeated(Exception):
 
 
 @transaction.atomic
-def offer(code: str, browser: str) -> str | None:
+def offer(code: str, player: str) -> str | None:
     """A new token, which ends any earlier one. None if the browser has no seat in the room."""
     StoredTable.objects.lock([code])
-    seat = Seat.objects.filter(room=code, browser=browser).first()
+    seat = Seat.objects.filter(room=code, player=player).first()
     if seat is None:
         return None
     token = new_code()
@@ -34,20 +34,20 @@ def find(token: str) -> Handover | None:
 
 
 @transaction.atomic
-def accept(handover: Handover, browser: str) -> bool:
+def accept(handover: Handover, player: str) -> bool:
     """Whether the browser now has the seat."""
     StoredTable.objects.lock([handover.seat.room_id])
     seats = Seat.objects.filter(room=handover.seat.room_id)
     seat = seats.filter(id=handover.seat_id).first()
-    if seat is None or seat.browser == browser:
+    if seat is None or seat.player == player:
         return seat is not None
     unused = Handover.objects.filter(token=handover.token, used=False)
     if not unused.exists():
         return False
-    if seats.filter(browser=browser).exists():
+    if seats.filter(player=player).exists():
         raise AlreadySeated
     unused.update(used=True)
     seat.note_loss(moved=True)
-    seats.filter(id=seat.id).update(browser=browser)
-    FormerSeat.objects.filter(room=seat.room_id, browser=browser).delete()
+    seats.filter(id=seat.id).update(player=player)
+    FormerSeat.objects.filter(room=seat.room_id, player=player).delete()
     return True

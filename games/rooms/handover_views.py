@@ -9,13 +9,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 from ..codes import find_code
 from ..pages.errors import explain
 from ..pages.links import absolute
-from ..pages.visitor import browser_of, with_key
+from ..pages.visitor import player_of, with_key
 from . import handover
 
 
 @require_POST
 def offer(request: HttpRequest, code: str) -> HttpResponse:
-    token = handover.offer(find_code(code) or "", browser_of(request))
+    token = handover.offer(find_code(code) or "", player_of(request))
     if token is None:
         return explain(request, 403, _("You have no seat here"), _("Only a player can move their own seat."))
     link = absolute(reverse("handover", args=[token]), request)
@@ -25,11 +25,11 @@ def offer(request: HttpRequest, code: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def accept(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link only asks, since a messenger opens it too."""
-    found, browser = handover.find(token), browser_of(request)
+    found, player = handover.find(token), player_of(request)
     if found and request.method != "POST" and not found.used:
         return with_key(request, render(request, "games/handover.html"))
     try:
-        if found and (found.seat.browser == browser or (not found.used and handover.accept(found, browser))):
+        if found and (found.seat.player == player or (not found.used and handover.accept(found, player))):
             return with_key(request, redirect("room", found.seat.room_id))
     except handover.AlreadySeated:
         text = _("This browser holds the other seat in that room. Open the link in a different one.")

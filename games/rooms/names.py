@@ -40,9 +40,9 @@ def too_long() -> str:
     return _("A name may have up to %(most)d characters.") % {"most": LONGEST}
 
 
-def of_browsers(browsers: Iterable[str]) -> dict[str, str]:
+def of_players(players: Iterable[str]) -> dict[str, str]:
     """The names that friends see. A browser that has none is left out."""
-    return dict(Player.objects.filter(browser__in=browsers).exclude(name="").values_list("browser", "name"))
+    return dict(Player.objects.filter(id__in=players).exclude(name="").values_list("id", "name"))
 
 
 def told_apart(name: str, taken: Iterable[str]) -> str:

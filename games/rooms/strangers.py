@@ -13,27 +13,27 @@ from ..models.searches import POLL_SILENCE
 from .opening import open_room
 
 
-def search_group(browser: str) -> str:
-    return f"search.{browser}"
+def search_group(player: str) -> str:
+    return f"search.{player}"
 
 
-def line_up(browser: str, address: str, connection: str = "") -> None:
+def line_up(player: str, address: str, connection: str = "") -> None:
     """A browser's newest search has its place. `connection` is empty for a program that polls."""
     if not SEARCHES.take(address):
         raise OverLimit
     now, fields = clock.now(), ["since", "seen_at", "room", "connection"]
-    seeker = Seeker(browser=browser, since=now, seen_at=now, connection=connection)
-    Seeker.objects.bulk_create([seeker], update_conflicts=True, update_fields=fields, unique_fields=["browser"])
+    seeker = Seeker(player=player, since=now, seen_at=now, connection=connection)
+    Seeker.objects.bulk_create([seeker], update_conflicts=True, update_fields=fields, unique_fields=["player"])
 
 
 def pair_waiting() -> list[str]:
     """Pair those who wait on sockets, the longest waiting first. Returns their browsers."""
-    waiting = list(Seeker.objects.waiting().order_by("since").values_list("browser", flat=True))
+    waiting = list(Seeker.objects.waiting().order_by("since").values_list("player", flat=True))
     paired: list[str] = []
     for pair in zip(waiting[::2], waiting[1::2], strict=False):
         # The cards are dealt before the lock is taken, since with SQLite it holds up the moves.
-        table = fresh_table(Mode.ONLINE, terms=Room(strangers=True).terms())
-        still = Seeker.objects.filter(browser__in=pair, room=None).select_for_update(skip_locked=True).values_list("pk")
+        table = fresh_table(Mode.ONLINE, terms=Room(kind=Room.Kind.STRANGERS).terms())
+        still = Seeker.objects.filter(player__in=pair, room=None).select_for_update(skip_locked=True).values_list("pk")
         with transaction.atomic():
             if len(still) == 2:
                 give_room(pair, table)
@@ -41,10 +41,10 @@ def pair_waiting() -> list[str]:
     return paired
 
 
-def give_room(browsers: Collection[str], table: Table | None = None) -> str:
-    room = open_room(*browsers, table=table, strangers=True)
-    Seeker.objects.filter(browser__in=browsers).update(room=room)
-    DailyCount.note("found", len(browsers))
+def give_room(players: Collection[str], table: Table | None = None) -> str:
+    room = open_room(*players, table=table, kind=Room.Kind.STRANGERS)
+    Seeker.objects.filter(player__in=players).update(room=room)
+    DailyCount.note("found", len(players))
     return room.code
 
 

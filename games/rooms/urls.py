@@ -2,7 +2,9 @@ from django.urls import path, re_path
 
 from ..consumers.table_consumer import TableConsumer
 from ..engine.table import Mode
-from . import consumers, handover_views, seat_views, views
+from . import handover_views, seat_views, views
+from .friends_consumer import FriendsConsumer
+from .search_consumer import StrangerConsumer
 
 # A route that takes whatever follows is for a link that has picked up punctuation in a message.
 urlpatterns = [
@@ -23,6 +25,6 @@ urlpatterns = [
 
 sockets = [
     (r"^ws/r/(?P<code>[\w-]{1,64})/?$", TableConsumer.as_asgi(), {"mode": Mode.ONLINE}),
-    (r"^ws/stranger/?$", consumers.StrangerConsumer.as_asgi(), {}),
-    (r"^ws/friends/?$", consumers.FriendsConsumer.as_asgi(), {}),
+    (r"^ws/stranger/?$", StrangerConsumer.as_asgi(), {}),
+    (r"^ws/friends/?$", FriendsConsumer.as_asgi(), {}),
 ]

@@ -23,7 +23,7 @@ from ..models.parties import NAMELESS
 from ..pages import errors
 from ..pages.links import absolute, is_only_here, qr_code, socket_of
 from ..pages.tables import table_page
-from ..pages.visitor import address_of, browser_of, is_known, with_key
+from ..pages.visitor import address_of, is_known, player_of, with_key
 from ..replays import progress
 from . import friends, strangers
 from .opening import open_room
@@ -39,7 +39,7 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     asked_to_watch = request.GET.get("watch") == "1"
     if request.path != found.get_absolute_url():
         return redirect(found.get_absolute_url() + "?watch=1" * asked_to_watch)
-    former = FormerSeat.objects.filter(room=found, browser=browser_of(request)).first() if is_known(request) else None
+    former = FormerSeat.objects.filter(room=found, player=player_of(request)).first() if is_known(request) else None
     watch = (former.how or ("moved" if former.moved else "freed")) if former else "asked" * asked_to_watch
     link = absolute(request.path, request)
     context: dict[str, Any] = {
@@ -51,9 +51,9 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         "link": link,
         "only_here": is_only_here(link),
     }
-    match = match_in(found.code) if found.strangers else None
+    match = match_in(found.code) if found.kind == Room.Kind.MATCH else None
     if match is None:
-        response = table_page(request, "strangers" if found.strangers else "friends", **context)
+        response = table_page(request, "friends" if found.kind == Room.Kind.FRIENDS else "strangers", **context)
         response["Speed-Watch"] = watch  # A page that has lost its seat asks why.
         return response
     names = json.dumps([each.shown_name if each else NAMELESS for each in (match.first, match.second)])
@@ -68,11 +68,11 @@ def news(request: HttpRequest) -> HttpResponse:
         "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1),
     }
     if is_known(request) and "new" not in request.GET:
-        browser = browser_of(request)
-        renew_saves([browser])
-        context |= {"rooms": friends.rooms_of(browser), "bests": json.dumps(progress.fastest_wins(browser))}
+        player = player_of(request)
+        renew_saves([player])
+        context |= {"rooms": friends.rooms_of(player), "bests": json.dumps(progress.fastest_wins(player))}
         context |= {"this_room": find_code(request.GET.get("room", "")) or "", "solo": "solo" in request.GET}
-        context["stranger_room"] = None if context["this_room"] else friends.round_with_a_stranger(browser)
+        context["stranger_room"] = None if context["this_room"] else friends.round_with_a_stranger(player)
     context |= _party_of(request)
     response = render(request, "games/parts/news.html", context)
     response["Speed-Token"] = context["token"]
@@ -87,9 +87,7 @@ def _party_of(request: HttpRequest) -> dict[str, object]:
         return {"party": party, "shown": view if view in ("page", "screen") else "follow", "here": here}
     if not is_known(request) or "new" in request.GET:
         return {}
-    mine = Member.objects.filter(
-        browser=browser_of(request), removed=False, party__last_active__gt=clock.now() - _LATELY
-    )
+    mine = Member.objects.filter(player=player_of(request), removed=False, party__last_active__gt=clock.now() - _LATELY)
     return {
         "party": mine.order_by("-party__last_active").values_list("party", flat=True).first(),
         "shown": "call",
@@ -104,7 +102,7 @@ def new_room(request: HttpRequest) -> HttpResponse:
     language = request.POST.get("language", "")
     language = language if language in dict(settings.LANGUAGES) else get_language() or ""
     DailyCount.note("rooms")
-    return with_key(request, redirect(open_room(browser_of(request), language=language)))
+    return with_key(request, redirect(open_room(player_of(request), language=language)))
 
 
 @require_safe

@@ -17,7 +17,7 @@ from ..limits import ADDRESS_UPLOADS, SAVE_BYTES, UPLOADS, OverLimit
 from ..models import SaveSlot
 from ..ordering import replays
 from ..ordering.base import Gone
-from ..pages.visitor import address_of, browser_of, is_known
+from ..pages.visitor import address_of, is_known, player_of
 
 _LONGEST_OFFLINE = timedelta(days=30)
 
@@ -25,7 +25,7 @@ _LONGEST_OFFLINE = timedelta(days=30)
 @require_safe
 @never_cache
 def download(request: HttpRequest, mode: str) -> HttpResponse:
-    slot = SaveSlot.objects.filter(browser=browser_of(request), mode=mode, day="").first()
+    slot = SaveSlot.objects.filter(owner=player_of(request), mode=mode, day="").first()
     with suppress(Gone):
         if slot and (table := read_table(slot.code, slot.seq)):
             return HttpResponse(
@@ -41,12 +41,12 @@ def upload(request: HttpRequest) -> HttpResponse:
         return _refused(403, "no_key", "the speed_key cookie is missing")
     if int(request.headers.get("Content-Length") or 0) > SAVE_BYTES:
         return _refused(413, "too_large", f"a save may be {SAVE_BYTES // 1024} KiB at most")
-    browser, address = browser_of(request), address_of(request)
-    if not (UPLOADS.take(browser[:32]) and ADDRESS_UPLOADS.take(address)):
+    player, address = player_of(request), address_of(request)
+    if not (UPLOADS.take(player[:32]) and ADDRESS_UPLOADS.take(address)):
         return _refused(429, "slow_down", "too many uploads in this hour")
     try:
-        table = _checked(request, browser)
-        slot = save_slot(browser, address, table.mode)
+        table = _checked(request, player)
+        slot = save_slot(player, address, table.mode)
     except _Refused as refusal:
         return _refused(400, *refusal.args)
     except OverLimit:
@@ -74,7 +74,7 @@ def _refused(status: int, reason: str, detail: str) -> HttpResponse:
     return JsonResponse({"reason": reason, "detail": detail}, status=status)
 
 
-def _checked(request: HttpRequest, browser: str) -> Table:
+def _checked(request: HttpRequest, player: str) -> Table:
     if request.content_type != "application/json":
         raise _Refused("bad_save", "a save is sent as application/json")
     try:
@@ -85,6 +85,6 @@ def _checked(request: HttpRequest, browser: str) -> Table:
     except (ValueError, RecursionError) as error:
         raise _Refused("bad_save", str(error)[:200]) from None
     try:
-        return table_of(save, browser)
+        return table_of(save, player)
     except ValueError as error:
         raise _Refused("against_the_rules", str(error)[:200]) from None

@@ -16,4 +16,8 @@ urlpatterns = [
     re_path(r"^saves/(?P<mode>computer|local)/$", saves.download),
 ]
 
-sockets = [(r"^ws/daily/(?P<day>\d{4}-\d\d-\d\d)/?$", TableConsumer.as_asgi(), {"mode": Mode.COMPUTER})]
+sockets = [
+    (r"^ws/computer/?$", TableConsumer.as_asgi(), {"mode": Mode.COMPUTER}),
+    (r"^ws/local/?$", TableConsumer.as_asgi(), {"mode": Mode.LOCAL}),
+    (r"^ws/daily/(?P<day>\d{4}-\d\d-\d\d)/?$", TableConsumer.as_asgi(), {"mode": Mode.COMPUTER}),
+]

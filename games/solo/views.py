@@ -13,7 +13,7 @@ from ..engine.table import Mode
 from ..models import clock
 from ..pages.links import socket_of
 from ..pages.tables import table_page
-from ..pages.visitor import browser_of
+from ..pages.visitor import player_of
 from ..replays import streaks
 
 
@@ -27,8 +27,8 @@ def solo(request: HttpRequest, mode: Mode = Mode.COMPUTER, seeking: bool = False
 @require_safe
 def daily(request: HttpRequest) -> HttpResponse:
     """The script picks the date where it is. A program that reads the page finds the socket of the date in UTC."""
-    browser = browser_of(request)
-    finishes, begun = streaks.finishes_of(browser), unfinished_days(browser)
+    player = player_of(request)
+    finishes, begun = streaks.finishes_of(player), unfinished_days(player)
     yesterday = days_ago(1)
     day = yesterday if yesterday in begun else today()
     before = {each: streaks.before(finishes, date.fromisoformat(each)) for each in (*open_days(), *begun)}

@@ -33,12 +33,12 @@ def test_those_who_wait_are_told_of_their_rooms(sites):
     assert sorted(map(rooms.count, rooms)) == [2] * 6
 
 
-def test_a_browser_waits_once_and_a_program_that_polls_can_meet_it(sites):
+def test_a_browser_waits_once(sites):
     person, program = Person(sites[0]), Person(sites[1])
     old, new = seek(person), seek(person, sites[1])
     assert old.closed_with() == 4409
     wait_for(lambda: "1 person is waiting" in program.get("/news/").text, "the count")
-    assert wait_for(lambda: program.post("/stranger/seek/").headers.get("HX-Redirect"), "a room") == room_of(new)
+    assert room_of(seek(program)) == room_of(new)
 
 
 @pytest.fixture(scope="module", params=["embedded", "hosted"])

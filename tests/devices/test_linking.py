@@ -25,20 +25,20 @@ def link_of(person):
 
 @pytest.fixture
 def histories(db):
-    for number, browser in enumerate(map(digest, KEYS)):
-        kept(str(number), WIN, first_browser=browser)
-        open_room(browser)
+    for number, player in enumerate(map(digest, KEYS)):
+        kept(str(number), WIN, first_player=player)
+        open_room(player)
         for figure, score in (("time", 100 + number), ("reaction", 100 - number)):
-            Best.objects.create(browser=browser, kind="easy", figure=figure, score=score, set_at=clock.now())
-        DailyFinish.objects.bulk_create(DailyFinish(browser=browser, day=f"2020-01-0{number + day}") for day in (1, 2))
+            Best.objects.create(player=player, kind="easy", figure=figure, score=score, set_at=clock.now())
+        DailyFinish.objects.bulk_create(DailyFinish(player=player, day=f"2020-01-0{number + day}") for day in (1, 2))
 
 
 def owners():
     rows = (
-        Replay.objects.values_list("first_browser"),
-        *(each.objects.values_list("browser") for each in (Seat, Best, DailyFinish)),
+        Replay.objects.values_list("first_player"),
+        *(each.objects.values_list("player") for each in (Seat, Best, DailyFinish)),
     )
-    return {browser for each in rows for (browser,) in each}
+    return {player for each in rows for (player,) in each}
 
 
 def test_everything_of_both_survives_and_the_link_works_once(histories):
@@ -89,7 +89,7 @@ def test_a_server_that_is_killed_half_way_changes_nothing_and_the_link_still_wor
     site = keep(Site(DATABASE_URL=postgres.new_database()))
     first, second = Game((site, site)).people
     second.open_room()
-    link, seats = link_of(first), "SELECT browser, count(*) FROM games_seat GROUP BY browser ORDER BY browser"
+    link, seats = link_of(first), "SELECT player, count(*) FROM games_seat GROUP BY player ORDER BY player"
     before = sql(site, seats)
     with psycopg.connect(site.env["DATABASE_URL"]) as db, ThreadPoolExecutor() as threads:
         db.execute("LOCK games_dailyfinish IN SHARE MODE")  # The seats are moved before the streaks.
@@ -100,6 +100,6 @@ def test_a_server_that_is_killed_half_way_changes_nothing_and_the_link_still_wor
     site.start()
     assert sql(site, seats) == before
     assert second.post(link).headers["Location"] == "/rounds/"
-    assert sql(site, "SELECT count(*) FROM games_seat WHERE browser = ?", digest(first.http.cookies["speed_key"])) == [
+    assert sql(site, "SELECT count(*) FROM games_seat WHERE player = ?", digest(first.http.cookies["speed_key"])) == [
         (2,)
     ]

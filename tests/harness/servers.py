@@ -218,7 +218,8 @@ class Site(Server):
         self.env |= {"SPEED_RATE_LIMITS": "off", **settings}
         self.options = {"env": self.env}
         if self.prepared and program == SPEEDSITE:
-            shutil.copytree(self.prepared / "static", self.folder / "data/static")
+            for folder in filter(Path.is_dir, self.prepared.iterdir()):
+                shutil.copytree(folder, self.folder / "data" / folder.name)
             if not settings.get("DATABASE_URL"):
                 shutil.copy(self.prepared / "speed.sqlite3", self.folder / "data")
 

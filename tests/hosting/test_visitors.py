@@ -208,7 +208,7 @@ def test_one_visitors_fault_in_admission_touches_nobody_else_and_is_logged_with_
     with Site() as site:
         people, path = [Person(site) for _ in range(8)], Person(site).open_room()
         unlucky = digest(people[0].http.cookies["speed_key"])
-        refuse = f"WHEN new.browser = '{unlucky}' BEGIN SELECT raise(ABORT, 'planted'); END"
+        refuse = f"WHEN new.player = '{unlucky}' BEGIN SELECT raise(ABORT, 'planted'); END"
         sql(site, f"CREATE TRIGGER fault BEFORE INSERT ON games_seat {refuse}")
         with closing(sqlite3.connect(site.folder / "data/speed.sqlite3", timeout=10)) as db:
             db.execute("BEGIN IMMEDIATE")

@@ -17,8 +17,8 @@ ROOMS = "/admin/games/room/"
 @pytest.fixture
 def rooms(db):
     busy, old = open_room("first-hash", "second-hash"), open_room("first-hash")
-    for number, browser in enumerate(["second-hash", "watcher"]):
-        admitted(number, browser, Mode.ONLINE, busy.code)
+    for number, player in enumerate(["second-hash", "watcher"]):
+        admitted(number, player, Mode.ONLINE, busy.code)
     StoredTable.objects.update(last_active=timezone.now() - timedelta(days=8))
     return busy, old
 

@@ -84,11 +84,11 @@ def test_activity_is_a_players_connection_and_not_a_get_or_a_watcher(db, client)
     assert clean_up()["room"] == 0
 
 
-@pytest.mark.parametrize(("number", "browser"), [(0, "b"), (1, "a"), (2, "b")])
-def test_the_database_allows_one_holder_for_each_of_two_seats(db, number, browser):
+@pytest.mark.parametrize(("number", "player"), [(0, "b"), (1, "a"), (2, "b")])
+def test_the_database_allows_one_holder_for_each_of_two_seats(db, number, player):
     room = open_room("a")
     with pytest.raises(IntegrityError), transaction.atomic():
-        room.seats.create(number=number, browser=browser)
+        room.seats.create(number=number, player=player)
 
 
 @pytest.mark.slow

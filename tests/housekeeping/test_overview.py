@@ -21,8 +21,8 @@ def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanu
     DailyCount.objects.all().delete()
     rooms = [admin_client.post("/rooms/")["Location"].split("/")[2] for _ in range(3)]
     admin_client.post("/parties/")
-    for browser in ("first", "first", "second", "third"):
-        strangers.line_up(browser, "")
+    for player in ("first", "first", "second", "third"):
+        strangers.line_up(player, "")
     replays = [kept(rooms[0], RACE), kept("again", RACE, room=rooms[0]), kept("slot", WIN)]
     replays.append(kept(strangers.give_room(["first", "second"]), RACE, between_friends=False))
     strangers.end_searches(Seeker.objects.all())
@@ -57,14 +57,14 @@ def test_the_privacy_page_has_the_cleanups_figures_and_the_contact_as_text(clien
 
 
 def test_after_forget_no_row_has_anything_of_the_key(client, db, settings):
-    settings.SPEED_RATE_LIMITS, browser = True, digest(key := "k" * 20)
+    settings.SPEED_RATE_LIMITS, player = True, digest(key := "k" * 20)
     client.cookies["speed_key"] = key
-    open_room(browser, "a friend")
-    UPLOADS.take(browser[:32])
+    open_room(player, "a friend")
+    UPLOADS.take(player[:32])
     client.post("/join/", {"code": "000000"})
     client.post("/link/")
-    Player.objects.create(browser=browser, name="Me")
-    progress.read([kept("slot", WIN, first_browser=browser, day="2020-01-01")])
-    forgetting.forget(browser)
+    Player.objects.create(id=player, name="Me")
+    progress.read([kept("slot", WIN, first_player=player, day="2020-01-01")])
+    forgetting.forget(player)
     rows = [row for model in apps.get_app_config("games").get_models() for row in model._base_manager.values_list()]
-    assert browser[:16] not in str(rows)
+    assert player[:16] not in str(rows)

@@ -99,7 +99,7 @@ async def test_a_finished_round_is_kept_though_a_new_deal_follows_at_once(pair, 
     await pair[0].commit(code, seq + 1, WON, START)
     await in_the_database(pair[1], code)
     [replay] = await in_database(list, Replay.objects.all())
-    assert (replay.id, replay.record, replay.second_browser) == (replay_id(code, WON), WON.record, "browser 1")
+    assert (replay.id, replay.record, replay.second_player) == (replay_id(code, WON), WON.record, "browser 1")
 
 
 async def test_a_damaged_table_loads_as_none_and_can_be_replaced(pair, code):

@@ -80,15 +80,11 @@ def test_an_unknown_room_is_explained_with_a_way_on(client, path):
     assert "alert(" not in response.text
 
 
-@pytest.mark.parametrize("path", ["/rooms/", "/computer/level/", "/stranger/seek/", "/move/aaaaaaaaaaaaaaaa/"])
+@pytest.mark.parametrize("path", ["/rooms/", "/parties/", "/name/", "/move/aaaaaaaaaaaaaaaa/"])
 def test_a_post_without_cookies_is_refused_and_explained(path):
     response = Client(enforce_csrf_checks=True).post(path)
     assert response.status_code == 403
     assert "needs cookies" in response.text
-
-
-def test_a_wrong_level_is_refused(client):
-    assert client.post("/computer/level/", {"level": "<b>"}).status_code == 400
 
 
 def test_the_daily_deal_is_the_days_and_depends_on_the_secret(settings):

@@ -96,8 +96,8 @@ def test_with_fewer_than_two_here_it_waits_and_goes_on_by_itself(hasty):
 
 def test_a_start_that_does_nothing_leaves_no_room_behind(db):
     party = Party.objects.create(host="host")
-    for browser in "abcd":
-        members.join(party.code, browser, browser)
+    for player in "abcd":
+        members.join(party.code, player, player)
     before = state.read(party.code)
     stages.start(party.code)
     with patch.object(stages, "read", return_value=before):  # as a second press that was read at the same moment
@@ -228,7 +228,7 @@ def test_a_name_is_text_and_has_a_stated_length(hasty):
 
 def test_an_idle_party_goes_with_its_names_and_is_in_the_admin_panel(admin_client):
     party = Party.objects.create(host="host")
-    members.join(party.code, "browser", "<b>Name")
+    members.join(party.code, "player", "<b>Name")
     assert "&lt;b&gt;Name" in admin_client.get(f"/admin/games/party/{party.code}/change/").text
     assert clean_up()["party"] == 0
     Party.objects.update(last_active=timezone.now() - timedelta(days=7, minutes=1))

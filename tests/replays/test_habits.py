@@ -82,7 +82,7 @@ def test_nothing_is_said_of_too_few_rounds_and_improvement_is_seen():
 def test_your_rounds_names_it_with_a_moment_to_play_again(client, db):
     client.cookies["speed_key"], random = KEY, Random(0)
     for number in range(ROUNDS):
-        kept(str(number), played("flip", random), first_browser=ME)
+        kept(str(number), played("flip", random), first_player=ME)
     page = client.get("/rounds/")
     assert "You are slow after a flip." in page.text
     assert f"/play/?seat=0&from={page.context['habit'].step}" in page.text

@@ -51,7 +51,7 @@ def test_a_replay_is_shared_without_its_room_or_its_players(me):
     text = me.get(kept(room.code, RACE).get_absolute_url()).text
     assert all(fact in text for fact in ("winner: Player 2", "0.35 s", "Player 1 lost by 2 cards"))
     assert not re.search(f"{room.code}|browser 0", text)
-    Replay.objects.update(second_browser=ME)
+    Replay.objects.update(second_player=ME)
     assert room.get_absolute_url() in me.get("/rounds/").text
     assert me.get("/replay/aaaaaaaaaaaaaaaa/").status_code == 404
 
@@ -65,7 +65,7 @@ def test_a_mangled_link_still_opens(client, link):
 
 
 def test_figures_that_an_earlier_coach_stored_are_worked_out_again(me):
-    kept("room", RACE, first_browser=ME, figures=[[True, 1, 1, 99, 99]] * 2, ended="", winner=None, time_ms=0)
+    kept("room", RACE, first_player=ME, figures=[[True, 1, 1, 99, 99]] * 2, ended="", winner=None, time_ms=0)
     [played], _ = history.rounds_of(ME)
     assert (played.won, played.reaction_ms, played.replay.time_ms) == (False, 350, 2000)
 
@@ -83,28 +83,28 @@ def test_the_coach_leaves_out_what_the_link_added_and_says_so(me, link, reaction
     table = playing(position(("6C -- -- -- --", "7C QD -- -- --"), "8S KD"))
     table = apply(table, 1, Play(1, "7C", 0), 300, DEALER)
     table = apply(replace(table, **link), 0, Play(1, "6C", 0), 800, DEALER)
-    page = me.get(kept("room", table, first_browser=ME).get_absolute_url()).text
+    page = me.get(kept("room", table, first_player=ME).get_absolute_url()).text
     assert history.rounds_of(ME)[0][0].reaction_ms == reaction_ms
     assert re.findall(r"the link \D+[\d.]+", page) == ([said] if said else [])
 
 
 def test_a_replay_that_was_stored_without_its_links_reads_as_before(me):
-    replay = kept("room", replace(RACE, round_trips=(300, 0)), first_browser=ME, notes=None)
+    replay = kept("room", replace(RACE, round_trips=(300, 0)), first_player=ME, notes=None)
     assert history.rounds_of(ME)[0][0].reaction_ms == 350
     assert "the link added" not in me.get(replay.get_absolute_url()).text
 
 
 def test_the_history_and_the_replay_say_how_a_round_ended(me):
-    replay = kept("room", apply(playing(START), 1, Resign(1), 900, DEALER), first_browser=ME)
+    replay = kept("room", apply(playing(START), 1, Resign(1), 900, DEALER), first_player=ME)
     assert re.search(r"Won</b> \(resigned\)", me.get("/rounds/").text)
     assert "You won by resignation." in me.get(replay.get_absolute_url()).text
 
 
 @pytest.mark.parametrize("winner", [0, 1])
 def test_a_shared_link_opens_on_the_sharers_side_and_tells_the_loser_whose_win_it_was(client, winner):
-    browsers = {("first_browser", "second_browser")[seat]: digest(str(seat) * 20) for seat in (0, 1)}
+    players = {("first_player", "second_player")[seat]: digest(str(seat) * 20) for seat in (0, 1)}
     start = position(("7H -- -- -- --", "7C QD -- -- --")[:: -1 if winner else 1], "8S KD")
-    replay = kept("room", apply(playing(start), winner, Play(1, "7H", 0), 900, DEALER), **browsers)
+    replay = kept("room", apply(playing(start), winner, Play(1, "7H", 0), 900, DEALER), **players)
     client.cookies["speed_key"] = str(winner) * 20
     page = client.get(replay.get_absolute_url()).text
     assert "You won by 2 cards" in page
@@ -117,7 +117,7 @@ def test_a_shared_link_opens_on_the_sharers_side_and_tells_the_loser_whose_win_i
 
 
 def test_of_two_first_rounds_that_are_read_at_the_same_moment_the_better_best_stands():
-    slow, quick = (kept(str(ms), replace(WIN, clock=ms), first_browser=ME) for ms in (5000, 1500))
+    slow, quick = (kept(str(ms), replace(WIN, clock=ms), first_player=ME) for ms in (5000, 1500))
 
     def read_the_other_first(execute, statement, *rest):
         if "INTO" in statement and "games_best" in statement and slow.coached == 0:
@@ -140,7 +140,7 @@ def test_the_computer_is_not_coached(me):
 
 
 def test_bests_are_for_each_level_from_whole_unpaused_rounds_and_outlive_their_replays(me):
-    long_ago = {"first_browser": ME, "finished_at": timezone.now() - timedelta(days=91)}
+    long_ago = {"first_player": ME, "finished_at": timezone.now() - timedelta(days=91)}
     kept("a", WIN, **long_ago)
     kept("b", replace(WIN, easiest=Opponent(Level.HARD), clock=1500), **long_ago)
     kept("c", replace(WIN, level=Level.HARD, clock=1300), **long_ago)
@@ -152,9 +152,7 @@ def test_bests_are_for_each_level_from_whole_unpaused_rounds_and_outlive_their_r
 
 def test_the_history_is_paged_and_a_page_reads_only_its_own_rounds(me):
     for number in range(70):
-        kept(
-            str(number), RACE, **{("first_browser", "second_browser")[number % 2]: ME}, finished_at="2030-01-01T00:00Z"
-        )
+        kept(str(number), RACE, **{("first_player", "second_player")[number % 2]: ME}, finished_at="2030-01-01T00:00Z")
     seen, path = [], ""
     for size in (30, 30, 10):
         page = me.get(f"/rounds/{path}")
@@ -178,7 +176,7 @@ def test_todays_deal_is_kept_from_whoever_has_yet_to_finish_it(me):
     path = kept("theirs", WIN, day=today()).get_absolute_url()
     assert not re.search(r"data-frames|data-marks|\b[A2-9TJQK][CDHS]\b|[♣♦♥♠]", me.get(path).text)
     assert me.get(path + "play/?from=0")["Location"] == "/daily/"
-    kept("mine", WIN, day=today(), first_browser=ME)
+    kept("mine", WIN, day=today(), first_player=ME)
     assert "data-frames" in me.get(path).text
 
 
@@ -187,16 +185,16 @@ def days_ago(days):
 
 
 def test_a_streak_is_of_days_in_a_row(me):
-    DailyFinish.objects.bulk_create(DailyFinish(browser=ME, day=days_ago(days)) for days in (2, 3, 5))
+    DailyFinish.objects.bulk_create(DailyFinish(player=ME, day=days_ago(days)) for days in (2, 3, 5))
     assert me.get("/daily/").context["streak"] == 0
-    kept("slot", WIN, day=days_ago(1), first_browser=ME)
+    kept("slot", WIN, day=days_ago(1), first_player=ME)
     assert me.get("/daily/").context["streak"] == 3
 
 
 @pytest.mark.parametrize(("phase", "days"), [(Phase.PAUSED, 1), (Phase.FINISHED, 0), (Phase.WAITING, 0)])
 def test_a_deal_begun_before_midnight_is_finished_after_it(me, phase, days):
     state = stored.dump(replace(fresh_table(Mode.COMPUTER, days_ago(1)), phase=phase))
-    SaveSlot.objects.create(browser=ME, mode="computer", day=days_ago(1), state=state)
+    SaveSlot.objects.create(owner=ME, mode="computer", day=days_ago(1), state=state)
     assert f"/ws/daily/{days_ago(days)}/" in me.get("/daily/").text
 
 

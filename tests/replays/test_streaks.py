@@ -47,6 +47,6 @@ def test_a_deal_is_hidden_from_anyone_who_may_still_play_it(client):
     paths = {
         day: kept(day, WIN, day=day).get_absolute_url() for day in (*deals.open_days(), "2020-01-01", "2020-01-02")
     }
-    SaveSlot.objects.create(browser=ME, mode="computer", day="2020-01-02", state="")
+    SaveSlot.objects.create(owner=ME, mode="computer", day="2020-01-02", state="")
     assert [day for day, path in paths.items() if "data-frames" in client.get(path).text] == ["2020-01-01"]
     assert {client.get(f"{path}summary/").status_code for path in paths.values()} == {404}

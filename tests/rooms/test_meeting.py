@@ -1,34 +1,16 @@
 """Strangers, the daily deal, and moving a seat."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-import pytest
-from django.db.models import F
 from django.utils import timezone
 
-from games.codes import digest
 from games.deals import today
-from games.legacy import poll
-from games.models import Handover, Seat, Seeker, Worker
+from games.models import Handover, Seat, Worker
 from games.rooms import handover
 from games.rooms.opening import open_room
 from games.rooms.strangers import line_up, pair_waiting
 from tests.clients import Game, Person, cards_of, make_moves, start
-from tests.harness.servers import wait_for
-
-
-def polls(*browsers):
-    return [poll(browser, "")[0] for browser in browsers]
-
-
-def test_two_who_are_waiting_get_one_room(db):
-    *waiting, first, second = polls("a", "b", "a", "b", "a")
-    assert waiting == [None] * 3
-    assert first == second
-    assert [seat.browser for seat in Seat.objects.filter(room=first).order_by("number")] == ["a", "b"]
-    assert not Seeker.objects.exists()
 
 
 def test_a_browser_is_never_paired_with_itself(db):
@@ -36,34 +18,16 @@ def test_a_browser_is_never_paired_with_itself(db):
     for connection in range(3):
         line_up("a", "", f"{'w' * 16}.{connection}")
         assert pair_waiting() == []
-    assert polls(*"aaaaa") == [None] * 5
 
 
-@pytest.mark.parametrize("fault", ["asked once", "fell silent", "said goodbye", "its worker died", None])
-def test_nobody_is_paired_with_someone_who_has_left(db, client, fault):
-    client.cookies["speed_key"] = key = "k" * 20
-    polls(*[digest(key)] * (fault != "asked once"))
-    Seeker.objects.create(browser="stays", seen_at=timezone.now())
-    polls(digest(key))
-    if fault == "fell silent":
-        Seeker.objects.update(since=F("since") - timedelta(seconds=4), seen_at=F("seen_at") - timedelta(seconds=4))
-    elif fault == "said goodbye":
-        client.post("/stranger/leave/")
-    elif fault == "its worker died":
-        line_up(digest(key), "", f"{'w' * 16}.1")
-    assert (polls("stays") == [None]) == (fault is not None)
-
-
-def test_strangers_are_paired_across_processes(sites):
-    people = [Person(sites[number % 2]) for number in range(6)]
-
-    def find(person):
-        return wait_for(lambda: person.post("/stranger/seek/").headers.get("HX-Redirect"), "a stranger")
-
-    with ThreadPoolExecutor(6) as pool:
-        paths = list(pool.map(find, people))
-    seats = [(path, person.sit(path).state["seat"]) for person, path in zip(people, paths, strict=True)]
-    assert sorted(seats) == [(path, seat) for path in sorted(set(paths)) for seat in (0, 1)]
+def test_nobody_is_paired_with_someone_whose_worker_died(db):
+    Worker.objects.create(id="w" * 16)
+    line_up("stays", "", f"{'w' * 16}.1")
+    line_up("left", "", f"{'d' * 16}.1")
+    assert pair_waiting() == []
+    line_up("comes", "", f"{'w' * 16}.2")
+    assert pair_waiting() == ["stays", "comes"]
+    assert [seat.player for seat in Seat.objects.order_by("number")] == ["stays", "comes"]
 
 
 def test_the_daily_deal_is_the_same_for_all_and_leaves_the_save_alone(sites):

@@ -75,13 +75,6 @@ def test_uploads_are_bounded(keep):
     assert [upload(person, b"").status_code for _ in range(301)] == [400] * 300 + [429]
 
 
-def test_programs_still_set_the_level_by_a_post(site):
-    person = Person(site)
-    socket = person.sit("/computer/")
-    assert person.post("/computer/level/", level="hard").status_code == 204
-    socket.until(level="hard")
-
-
 @pytest.mark.parametrize("seat", [0, 1])
 def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(keep, seat):
     site = keep(Site(SPEED_RATE_LIMITS="on"))
@@ -93,13 +86,13 @@ def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(keep, s
     party = gone.post("/parties/").headers["Location"]
     gone.post(f"{party}join/", name="Forget me")
     gone.post("/language/", language="ru")
-    browser = digest(gone.http.cookies["speed_key"])
+    player = digest(gone.http.cookies["speed_key"])
     assert gone.post("/forget/").status_code == 204
     tables = [
         name for (name,) in sql(site, "SELECT name FROM sqlite_master WHERE name LIKE 'games%' AND type = 'table'")
     ]
     everything = str([sql(site, f"SELECT * FROM {table}") for table in tables])
-    assert (browser[:16] in everything, list(gone.http.cookies)) == (False, [])
+    assert (player[:16] in everything, list(gone.http.cookies)) == (False, [])
     assert "Forget me" not in everything
     assert game.sockets[1 - seat].state["replay"] in friend.get("/rounds/").text
     assert "Longest chain</a>" in friend.get("/rounds/").text
@@ -108,7 +101,7 @@ def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(keep, s
 
 @pytest.mark.slow
 def test_ten_thousand_rounds_are_forgotten_in_a_few_large_steps(db, django_assert_max_num_queries):
-    Replay.objects.bulk_create(Replay(id=str(n), format=2, first_browser="me") for n in range(10_000))
+    Replay.objects.bulk_create(Replay(id=str(n), format=2, first_player="me") for n in range(10_000))
     with django_assert_max_num_queries(300):
         forget("me")
     assert not Replay.objects.exists()

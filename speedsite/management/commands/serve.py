@@ -40,7 +40,6 @@ class Command(BaseCommand):
         if settings.REDIS_URL:
             set_up.check_redis()
         static_files.collect()
-        static_files.share()
         connection.close()
         if connection.vendor == "postgresql":
             connection.close_pool()  # type: ignore[attr-defined]
