@@ -17,6 +17,11 @@ class PartyQuerySet(models.QuerySet["Party"]):
     def expired(self, days: float = ROOM_DAYS, now: datetime | None = None) -> Self:
         return self.filter(last_active__lt=(now or clock.now()) - timedelta(days=days))
 
+    def calling(self, player: str) -> Self:
+        """Those that may call this player to a match, from whatever page they are on."""
+        lately = self.filter(last_active__gt=clock.now() - timedelta(hours=1))
+        return lately.filter(members__player=player, members__removed=False).order_by("-last_active")[:5]
+
 
 class Party(models.Model):
     code = models.CharField(primary_key=True, max_length=32, default=new_code, editable=False)
@@ -46,6 +51,9 @@ class Party(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("party", args=[self.code])
+
+    def shows_names_to(self, player: str) -> bool:
+        return player == self.host or self.members.filter(player=player, removed=False).exists()
 
 
 class Member(models.Model):
@@ -87,6 +95,9 @@ class Match(models.Model):
     def __str__(self) -> str:
         return f"a match of stage {self.stage}"
 
+    def names_for(self, player: str) -> list[str]:
+        return _names_for(player, self)
+
 
 class Result(models.Model):
     """Written once, by whichever process sees the match end first."""
@@ -114,6 +125,9 @@ class PastMatch(models.Model):
     def __str__(self) -> str:
         return "a past match"
 
+    def names_for(self, player: str) -> list[str]:
+        return _names_for(player, self)
+
 
 def match_in(room: str) -> Match | PastMatch | None:
     """The party's match that is, or was, played in a room."""
@@ -122,3 +136,10 @@ def match_in(room: str) -> Match | PastMatch | None:
         for model in (Match, PastMatch)
     )
     return next(filter(None, found), None) if room else None
+
+
+def _names_for(player: str, match: Match | PastMatch) -> list[str]:
+    """By seat. They are empty for someone who may not see them."""
+    if not match.party.shows_names_to(player):
+        return ["", ""]
+    return [member.shown_name if member else NAMELESS for member in (match.first, match.second)]

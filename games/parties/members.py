@@ -119,6 +119,37 @@ def answer_claim(code: str, member: int, granted: bool) -> list[str]:
         return [seat.room_id for seat in seats]
 
 
+def lock_parties_of(*players: str) -> None:
+    """Call this inside a transaction, before any table is locked."""
+    places = Member.objects.filter(Q(player__in=players) | Q(claimed_by__in=players))
+    parties = Party.objects.filter(Q(host__in=players) | Q(code__in=places.values("party")))
+    list(parties.order_by("code").select_for_update().values_list("code"))
+
+
+def under_way_together(first: str, second: str) -> bool:
+    of_first = Member.objects.filter(player=first, removed=False, party__stage__gt=0, party__finished=False)
+    return Member.objects.filter(player=second, removed=False, party__in=of_first.values("party")).exists()
+
+
+def move_player(old: str, new: str) -> None:
+    """Two players become one. Where both had a place, one is given up, and it keeps its name and results."""
+    for place in Member.objects.filter(player=old).select_related("party"):
+        other = Member.objects.filter(party=place.party, player=new).first()
+        if other:
+            _give_up(place.party, other if other.removed and not place.removed else place)
+    Member.objects.filter(player=old).update(player=new)
+    Member.objects.filter(claimed_by=old).update(claimed_by="")
+    Party.objects.filter(host=old).update(host=new)
+
+
+def _give_up(party: Party, member: Member) -> None:
+    row = party.members.filter(id=member.id)
+    row.filter(removed=False).update(removed=True, left=True, keeps_place=party.finished)
+    row.update(player=new_code())
+    if not party.matches.filter(Q(first=member) | Q(second=member)).exists():
+        row.delete()
+
+
 def forget(player: str) -> None:
     for member in Member.objects.filter(player=player):
         with suppress(Gone), locked(member.party_id) as party:

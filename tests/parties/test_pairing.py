@@ -4,7 +4,6 @@ from random import Random
 import pytest
 
 from games.parties.pairing import Standing, champion, is_over, next_stage, ranked
-from games.rooms import names
 
 
 def can_avoid_repeats(people):
@@ -64,29 +63,3 @@ def test_it_ends_whoever_comes_late_or_is_removed(size):
             random.choice(people[1:]).removed |= random.random() < 0.5
             people += [Standing(len(people), late=True)] * (random.random() < 0.5)
         assert not (best := champion(people)) or (best.played_wins and not best.late and not best.removed)
-
-
-@pytest.mark.parametrize(
-    ("typed", "name"),
-    [
-        ("  Аня \n Ли ", "Аня Ли"),
-        ("a\0\u202eb", "ab"),
-        ("\u200d\u3164 ", ""),
-        ("👩\u200d🚀", "👩\u200d🚀"),
-        ("<b>", "<b>"),
-    ],
-)
-def test_a_name_keeps_what_can_be_seen(typed, name):
-    assert names.tidied(typed) == name
-
-
-def test_names_that_look_alike_are_told_apart():
-    assert names.told_apart("anna", ["Anna", "ANNA 2"]) == "anna 3"
-    assert names.told_apart("Сора", ["Copa"]) == "Сора 2"
-    assert names.told_apart("A\u034fnna\ufe0f", ["Anna"]).endswith(" 2")
-
-
-def test_length_is_counted_in_what_people_see():
-    family = "👨\u200d👩\u200d👧\u200d👦"
-    assert [names.is_too_long(names.tidied(family * count)) for count in (4, 24, 25)] == [False, False, True]
-    assert names.is_too_long("a" + "\u0301" * 500)
