@@ -1,56 +1,41 @@
 /** @import { Game } from "../game.js" */
+/** @import { Recipe } from "../sound/recipes.js" */
 /** @import { State } from "../types.js" */
 
 import { LAST_CARDS } from "../board/board.js";
 import { on } from "../events.js";
 import { cardsLeft, sides } from "../predict.js";
+import { RECIPES } from "../sound/recipes.js";
+import { strike, wake } from "../sound/synth.js";
 import { pref } from "./prefs.js";
 
-/** For each sound: its notes in hertz, the length of one in seconds, and its vibration in milliseconds. */
-const SOUNDS = {
-  play: { notes: [520], length: 0.05, buzz: [8] },
-  theirs: { notes: [340], length: 0.05, buzz: [] },
-  flip: { notes: [300, 420], length: 0.05, buzz: [12] },
-  misfit: { notes: [150], length: 0.12, buzz: [30] },
-  beaten: { notes: [440, 260], length: 0.08, buzz: [20, 40, 20] },
-  freeze: { notes: [1320, 990, 740, 555], length: 0.06, buzz: [120] },
-  chain: { notes: [660, 880], length: 0.05, buzz: [10] },
-  last: { notes: [880, 880], length: 0.06, buzz: [15, 30, 15] },
-  reaction: { notes: [700, 930], length: 0.06, buzz: [] },
-  tick: { notes: [660], length: 0.08, buzz: [] },
-  go: { notes: [990], length: 0.2, buzz: [25] },
-  arrival: { notes: [587, 784, 988], length: 0.14, buzz: [60, 60, 60] },
-  win: { notes: [523, 659, 784, 1047], length: 0.11, buzz: [40, 40, 90] },
-  end: { notes: [392, 330, 262], length: 0.14, buzz: [60] },
-};
+/** A browser allows sound and vibration only once the page has been touched. One that came by a link may have been. */
+let touched = Boolean(navigator.userActivation?.hasBeenActive);
 
-/** @type {AudioContext | undefined} */
-let audio;
-
-/** A browser allows sound only once the page has been touched. */
-function wake() {
-  if (!pref("sound") || !window.AudioContext) return;
-  audio ??= new AudioContext();
-  if (audio.state !== "running") audio.resume().catch(() => {});
+function wakeIfWanted() {
+  if (touched && pref("sound") && "AudioContext" in window) wake();
 }
-addEventListener("click", wake, true);
-addEventListener("keydown", wake, true);
 
-/** @type {(name: keyof typeof SOUNDS, pitch?: number) => void} */
+// Browsers differ in which of these count as a touch.
+for (const name of ["pointerup", "touchend", "click", "keydown"]) {
+  addEventListener(name, noteTouch, true);
+}
+document.addEventListener("visibilitychange", () => document.hidden || wakeIfWanted());
+
+/** @param {Event} event */
+function noteTouch(event) {
+  touched ||= navigator.userActivation?.hasBeenActive ?? event.isTrusted;
+  wakeIfWanted();
+}
+
+/** @type {(name: keyof typeof RECIPES, pitch?: number) => void} */
 export function sound(name, pitch = 1) {
-  if (!pref("sound") || !audio) return;
-  const { notes, length, buzz } = SOUNDS[name];
-  if (buzz.length) navigator.vibrate?.(buzz);
-  if (audio.state !== "running") return;
-  for (const [index, frequency] of notes.entries()) {
-    const at = audio.currentTime + index * length;
-    const tone = new OscillatorNode(audio, { type: "triangle", frequency: frequency * pitch });
-    const volume = new GainNode(audio);
-    volume.gain.setValueAtTime(0.18, at).exponentialRampToValueAtTime(0.001, at + length * 1.6);
-    tone.connect(volume).connect(audio.destination);
-    tone.start(at);
-    tone.stop(at + length * 1.6);
-  }
+  if (!touched || !pref("sound")) return;
+  /** @type {Recipe} */
+  const { strokes, buzz } = RECIPES[name];
+  if (buzz) navigator.vibrate?.(buzz);
+  wakeIfWanted();
+  strike(strokes, pitch);
 }
 
 const LONG_CHAIN = 3;
@@ -75,10 +60,11 @@ export function watchSounds(game) {
     else if (mover !== undefined) {
       const long = ours && chain >= LONG_CHAIN;
       if (long) game.board.cheer(last?.pile ?? 0, chain);
+      if (!ours) sound("theirs");
       if (cardsLeft(after, mover) <= LAST_CARDS) sound("last", ours ? 1 : 0.5);
       else if (long) sound("chain", 1.12 ** Math.min(8, chain - LONG_CHAIN));
-      else if (!ours) sound("theirs");
     }
   }
+  wakeIfWanted();
   on("state", hear, game.signal);
 }
