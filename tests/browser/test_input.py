@@ -101,6 +101,71 @@ def test_a_sloppy_tap_is_a_tap_and_a_cancelled_touch_returns_the_card(local):
     screen.centre("7H KD")
 
 
+def test_a_short_drag_that_misses_the_piles_is_a_tap_but_one_that_came_back_is_not(local):
+    screen = local(OPENING)
+    x, y = middle(screen.card("7H"))
+    screen.drag("7H", middle(screen.pile(1)))
+    screen.page.mouse.move(x, y)
+    screen.page.mouse.up()
+    assert screen.still().look()["centre"] == ["8S", "KD"]
+    screen.drag("7H", (x + 40, y + 10))
+    screen.page.mouse.up()
+    screen.centre("7H KD")
+
+
+def test_turning_the_phone_in_mid_drag_sends_the_card_home(local):
+    screen = local(OPENING)
+    screen.drag("AS", middle(screen.pile(1)))
+    screen.page.set_viewport_size({"width": 844, "height": 390})
+    slot = screen.card("AS").locator("..")
+    wait_for(lambda: middle(screen.card("AS")) == pytest.approx(middle(slot), abs=1), "the card to go home")
+    screen.page.mouse.up()
+    assert screen.still().look()["centre"] == ["8S", "KD"]
+
+
+def set_clock(screen, ms):
+    """The page's clock stands at that time, so that a repeat is quick however slow this machine is."""
+    screen.page.evaluate("(ms) => { performance.now = () => ms; }", 1e6 + ms)
+
+
+def test_with_steady_taps_a_touch_plays_where_it_began_and_a_repeat_is_ignored(visit):
+    screen = visit("/local/").lay_out(position(("7H AS 2S 5C QD", "7C 2D 9H TC TD"), "8S KD", ("6H", "")))
+    screen.choose("Steady taps")
+    screen.ready().phase("playing").still()
+    set_clock(screen, 0)
+    screen.drag("7H", middle(screen.pile(1)))
+    screen.page.mouse.up()
+    expect(screen.card("6H")).to_be_visible()
+    set_clock(screen, 500)
+    screen.tap("6H")
+    screen.page.keyboard.press("a")
+    assert screen.still().look()["centre"] == ["7H", "KD"]
+    set_clock(screen, 1000)
+    screen.tap("6H")
+    screen.centre("6H KD")
+
+
+@pytest.mark.parametrize("by", ["tap", "arrow", "enter"])
+def test_with_steady_taps_a_card_that_fits_both_piles_waits_for_one(visit, by):
+    screen = visit("/local/").lay_out(TWO_SEVENS)
+    screen.choose("Steady taps")
+    screen.ready().phase("playing").still()
+    if by == "tap":
+        screen.tap("7H")
+    else:
+        screen.page.keyboard.press("a")
+    expect(screen.page.locator(".pile.choice")).to_have_count(2)
+    assert screen.look()["centre"] == ["8S", "6D"]
+    if by == "tap":
+        screen.page.mouse.click(*screen.middle_of_pile(1))
+    elif by == "arrow":
+        screen.page.keyboard.press("ArrowRight")
+    else:
+        screen.card("6D").press("Enter")
+    screen.centre("8S 7H")
+    expect(screen.page.locator(".choice, .chosen")).to_have_count(0)
+
+
 def test_the_table_does_not_scroll_during_a_round(local):
     screen = local(OPENING, has_touch=True, is_mobile=True)
     fingers = Fingers(screen)

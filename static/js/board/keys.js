@@ -2,9 +2,11 @@
 
 import { all, one, within } from "../dom.js";
 import { underWay } from "../predict.js";
+import { Taps } from "./taps.js";
 
 // Keys go by their place on the keyboard, whatever is printed on them. The bottom hand comes first.
 const ROWS = ["ASDFG", "QWERT"];
+const PILE_KEYS = ["ArrowLeft", "ArrowRight"];
 const SHIFTS = ["ShiftLeft", "ShiftRight"]; // on one device, each player has their own
 
 /** @param {HTMLElement} table Of a result: Rematch, or whatever stands in its place. */
@@ -26,6 +28,7 @@ export function watchKeys(game, signal) {
     });
   });
   relabel(slots);
+  const taps = Taps.of(game);
   let spaceTaken = false;
   const held = new Set();
 
@@ -43,7 +46,9 @@ export function watchKeys(game, signal) {
     if (slot && racing) {
       const card = slot.querySelector("[data-card]")?.getAttribute("data-card");
       const shifted = rows.length > 1 ? held.has(SHIFTS[Number(!!slot.closest(".top"))]) : event.shiftKey;
-      act = () => card && game.play(card, shifted ? 1 : null, false);
+      act = () => card && taps.card(card, shifted ? 1 : null);
+    } else if (PILE_KEYS.includes(event.code) && taps.awaitPile) {
+      act = () => taps.pile(PILE_KEYS.indexOf(event.code));
     } else if (event.code === "Space" && (racing || (!onControl && within(event, ".table")))) {
       spaceTaken = true;
       act = () => game.flip();
