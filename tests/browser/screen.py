@@ -30,8 +30,19 @@ class Screen:
     def __init__(self, page):
         self.page, self.errors = page, []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", lambda line: "Content Security Policy" in line.text and self.errors.append(line.text))
+        page.on("console", self._hear)
+        self._provoked = []
         self.status, self.result = page.locator(".table .status"), page.locator(".result")
+
+    def _hear(self, line):
+        provoked = any(re.search(pattern, line.text) for pattern in self._provoked)
+        if "Content Security Policy" in line.text or (line.type == "error" and not provoked and _is_our_fault(line)):
+            self.errors.append(f"{line.text} ({line.location['url']})")
+
+    def provokes(self, pattern):
+        """The test is about to cause errors of this kind in the console. Any other error there fails it."""
+        self._provoked.append(pattern)
+        return self
 
     @property
     def path(self):
@@ -87,7 +98,7 @@ class Screen:
 
     def choose(self, name):
         self.button("Menu").click()
-        self.page.get_by_label(name).click()
+        self.page.get_by_label(name, exact=True).click()
         self.button("Close").click()
 
     def another_tab(self):
@@ -131,6 +142,13 @@ class Screen:
         self.page.evaluate(store, [[f"speed.save.{mode}", save], ["speed", prefs]])
         self.page.reload()
         return self.phase("waiting")
+
+
+def _is_our_fault(line):
+    """The browser itself logs each request that a test has cut off, and each that the site has refused on purpose."""
+    if status := re.match(r"Failed to load resource: .* status of (\d+)", line.text):
+        return status[1] == "500" or (status[1] == "404" and "/static/" in line.location["url"])
+    return not re.match(r"Failed to load resource: net::|WebSocket connection to .* failed", line.text)
 
 
 _SLOT_OF = """(card) => (document.querySelector(`.slot:has([data-card="${card}"])`)

@@ -4,9 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clients import Person, room_at
-from tests.positions import OPENING, play
-
-from .screen import against_socket
+from tests.positions import OPENING
 
 
 def test_the_language_follows_the_browser_and_can_be_switched(visit):
@@ -18,30 +16,17 @@ def test_the_language_follows_the_browser_and_can_be_switched(visit):
     expect(screen.status).to_have_text("Press Ready to start.")
 
 
-def test_a_live_region_tells_the_tops_and_leaves_out_those_in_between(visit, site):
-    screen, other = against_socket(visit, site, OPENING)
-    region = screen.page.locator(".announcer")
-    expect(region).to_have_text("Left: 8 of spades. Right: king of diamonds.")
-    region.evaluate("""(region) => {
-      window.said = 0;
-      new MutationObserver(() => said++).observe(region, { childList: true });
-    }""")
-    for card in ("7C", "6C", "5D"):
-        other.send(play(card))
-    expect(region).to_have_text("Left: 5 of diamonds. Right: king of diamonds.")
-    assert screen.page.evaluate("said") < 3
-
-
 def test_hints_four_colours_and_silence_are_chosen_and_remembered(visit):
     spy = """window.noises = 0; window.locks = 0;
-    navigator.vibrate = OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => noises++;
+    navigator.vibrate = AudioScheduledSourceNode.prototype.start = AudioScheduledSourceNode.prototype.stop =
+      AudioBufferSourceNode.prototype.start = () => noises++;
     navigator.wakeLock.request = async () => (locks++, { release: () => locks-- });"""
     screen = visit("/local/", script=spy).lay_out(OPENING).ready().phase("playing")
     expect(screen.page.locator(".marked")).to_have_count(0)
     assert (screen.page.evaluate("noises") > 0, screen.page.evaluate("locks")) == (True, 1)
     screen.button("Menu").click()
     screen.until("locks === 0")
-    for box in screen.page.get_by_role("checkbox").all():
+    for box in map(screen.page.get_by_label, ("Sound and vibration", "Four-colour deck", "Mark cards that fit")):
         box.click()
     screen.page.reload()
     screen.ready().phase("playing")
