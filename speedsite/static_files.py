@@ -1,9 +1,5 @@
-"""Static files are hashed and compressed into the data folder, once for each release.
+"""Static files are hashed and compressed into the data folder, once for each release, in place of the last one's."""
 
-Those of the last few releases stay, since their servers may still be running and their pages still open.
-"""
-
-import json
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -15,15 +11,15 @@ from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 from . import bundles, schema
+from .catalogues.compiling import compile_all
 
 # Parts of our dependencies that no page loads. Compressing them would slow the first start.
 _UNUSED = ["select2", "gis", "hx-[!w]*", "ht*-4*", "hx-ws-4*", "*-2.js", "*.d.ts", "tsconfig.json"]
-_RELEASES_KEPT = 3
 
 
 @cache
 def _version() -> str:
-    content = sha256()
+    content = sha256(Path(bundles.__file__).read_bytes())
     for finder in finders.get_finders():
         for name, storage in sorted(finder.list(_UNUSED), key=lambda found: found[0]):
             content.update(name.encode() + Path(storage.path(name)).read_bytes())
@@ -32,6 +28,7 @@ def _version() -> str:
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # The storage reads its manifest when it is made, which may be before this release's files are collected.
         self.manifest_name = f"staticfiles.{_version()}.json"
         super().__init__(*args, **kwargs)
 
@@ -40,7 +37,7 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         for name in [name for name in paths if name.startswith("js/")]:
             source, _ = paths.pop(name)
             if bundles.ENTRY.fullmatch(name):
-                Path(self.path(name)).write_text(bundles.bundle(Path(source.path(name))))
+                Path(self.path(name)).write_text(bundles.bundle(Path(source.path(name))), encoding="utf-8")
                 paths[name] = self, name
         return super().post_process(paths, **options)
 
@@ -50,21 +47,10 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
 
 def collect() -> None:
+    """All that a release makes once, before it serves its first page."""
     stamp = Path(settings.STATIC_ROOT) / f"collected.{_version()}"
     with schema.one_at_a_time():
         if not stamp.exists():
-            call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED)
-        stamp.touch()
-        _delete_old_releases(stamp.parent)
-
-
-def _delete_old_releases(root: Path) -> None:
-    stamps = sorted(root.glob("collected.*"), key=lambda stamp: stamp.stat().st_mtime, reverse=True)
-    if len(stamps) <= _RELEASES_KEPT:
-        return
-    manifests = [root / f"staticfiles{stamp.suffix}.json" for stamp in stamps[:_RELEASES_KEPT]]
-    names = [json.loads(each.read_text())["paths"] for each in manifests if each.exists()]
-    kept = {*stamps[:_RELEASES_KEPT], *manifests, *(root / name for each in names for name in (*each, *each.values()))}
-    for path in root.rglob("*"):
-        if path.is_file() and path not in kept and not (path.suffix in (".gz", ".br") and path.with_suffix("") in kept):
-            path.unlink()
+            call_command("collectstatic", interactive=False, clear=True, verbosity=0, ignore_patterns=_UNUSED)
+            stamp.touch()
+        compile_all()

@@ -1,13 +1,15 @@
 """What a browser keeps between visits: the script's words, the manifest and the pages for offline use."""
 
 import json
+import re
 from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache as fragments
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
@@ -16,23 +18,27 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
+from . import languages
 from .release import release, words_url, words_version
 
 _FOR_EVER = {"public": True, "max_age": 365 * 86400, "immutable": True}
-_KEPT_OFFLINE = [
-    *("css/site.css", "css/cards.css", "css/table.css", "art/icon.svg"),
-    *("js/solo/main.js", "js/lesson/main.js", "js/offline/main.js"),
-    *("django_htmx/htmx-2.min.js", "django_htmx/ext/hx-ws-2.min.js"),
-]
 
 
 def words(request: HttpRequest, language: str, version: str) -> HttpResponseBase:
     """Another release's page gets these words too, but must not keep them under its own version."""
-    if language not in dict(settings.LANGUAGES):
+    if language not in languages.codes():
         raise Http404
     response = HttpResponse(_words(language), content_type='text/javascript; charset="utf-8"')
     patch_cache_control(response, **(_FOR_EVER if version == words_version() else {"no_store": True}))
     return response
+
+
+class _Catalogue(JavaScriptCatalog):
+    packages = ["games"]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        """The script leaves dates and numbers to the browser, so it needs none of Django's formats."""
+        return super().get_context_data(**kwargs) | {"formats": {}}
 
 
 @cache
@@ -40,12 +46,13 @@ def _words(language: str) -> bytes:
     request = HttpRequest()
     request.method = "GET"
     with translation.override(language):
-        response: Any = JavaScriptCatalog.as_view(packages=["games"])(request)
+        response: Any = _Catalogue.as_view()(request)
     return bytes(response.content)
 
 
 @cache_control(max_age=86400)
 def manifest(request: HttpRequest) -> HttpResponse:
+    translation.activate(languages.asked_for(request))
     icons = [
         {
             "src": static(f"art/icon-{size}.png"),
@@ -58,6 +65,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     fields = {
         "name": "Speed",
         "short_name": "Speed",
+        "lang": translation.get_language(),
         "description": _("The card race with no turns."),
         "start_url": reverse("home"),
         "display": "standalone",
@@ -71,22 +79,30 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Its text names a release's files, so a new release makes the browser install it again."""
-    language = request.GET.get("language", "")
-    language = language if language in dict(settings.LANGUAGES) else translation.get_language() or "en"
-    kept = {
-        "release": release(),
-        "language": language,
-        "files": [*map(static, _KEPT_OFFLINE), words_url(language)],
-    }
+    language = languages.asked_for(request)
+    translation.activate(language)
+    files = fragments.get_or_set("kept-files", lambda: _files_of_kept_pages(request), timeout=None) or []
+    tables = {languages.address("home", each): each for each in languages.codes()}
+    tables |= {reverse(route): language for route in ("home", "computer", "local")}
+    kept = {"release": release(), "language": language, "files": [*files, words_url(language)], "tables": tables}
     lines = f"self.KEPT = {json.dumps(kept)};\nimportScripts({json.dumps(static('worker/offline.js'))});\n"
     return HttpResponse(lines, content_type="text/javascript")
 
 
 def offline(request: HttpRequest) -> HttpResponse:
     """The pages that the service worker keeps, in the language that it asks for."""
-    if (language := request.GET.get("language", "")) in dict(settings.LANGUAGES):
-        translation.activate(language)
-    if "table" in request.GET:
+    translation.activate(languages.asked_for(request))
+    return HttpResponse(_kept_page(request, table="table" in request.GET))
+
+
+def _kept_page(request: HttpRequest, table: bool) -> str:
+    if table:
         context = {"kind": "solo", "entry": "solo", "mode": "computer", "known": True, "csrf_token": ""}
-        return render(request, "games/table.html", context)
-    return render(request, "games/offline.html", {"csrf_token": ""})
+        return render_to_string("games/table.html", context, request)
+    return render_to_string("games/offline.html", {"csrf_token": ""}, request)
+
+
+def _files_of_kept_pages(request: HttpRequest) -> list[str]:
+    """Every style, script and drawing that they name, so that no list has to be kept in step with the templates."""
+    pages = _kept_page(request, table=True) + _kept_page(request, table=False)
+    return sorted(set(re.findall(rf'"({settings.STATIC_URL}[\w./-]+\.(?:css|js|svg))"', pages)))

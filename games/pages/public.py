@@ -1,6 +1,7 @@
-"""The pages that search engines may have, each with an address in both languages."""
+"""The pages that search engines may have."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -10,23 +11,48 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from ..models import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
+from . import languages
 from .links import absolute
+from .visitor import with_key
 
 # These are the names of routes.
-TRANSLATED = {"home": "home_ru", "rules": "rules_ru", "privacy": "privacy_ru"}
-LISTED = (*TRANSLATED, *TRANSLATED.values(), "local", "daily")
-INDEXED = (*LISTED, "computer")
+_IN_EVERY_LANGUAGE = ("home", "rules", "privacy")
+_AT_ONE_ADDRESS = ("local", "daily")
+INDEXED = (*_IN_EVERY_LANGUAGE, *_AT_ONE_ADDRESS, "computer", "home_ru")
+
+
+class Addresses(NamedTuple):
+    canonical: str
+    translations: dict[str, str]  # by the value of `hreflang`
 
 
 def route_of(request: HttpRequest) -> str:
     return (request.resolver_match and request.resolver_match.view_name) or ""
 
 
-def addresses(route: str) -> dict[str, object]:
-    """The canonical address of a page and those of its translations, for its head."""
-    canonical = "home" if route == "computer" else route
-    pair = next((pair for pair in TRANSLATED.items() if canonical in pair), ())
-    return {"canonical": reverse(canonical) if route in INDEXED else "", "translations": [*map(reverse, pair)]}
+def addresses_of(request: HttpRequest) -> Addresses | None:
+    """For the head of a page, if it is a public one."""
+    if (route := route_of(request)) not in INDEXED:
+        return None
+    if route == "home_ru":
+        return _addresses("home", "ru")
+    return _addresses("home" if route == "computer" else route, languages.in_address(request))
+
+
+def listed() -> list[Addresses]:
+    translated = [_addresses(route, language) for route in _IN_EVERY_LANGUAGE for language in languages.codes()]
+    return translated + [_addresses(route, settings.LANGUAGE_CODE) for route in _AT_ONE_ADDRESS]
+
+
+def _addresses(route: str, language: str) -> Addresses:
+    if route in _AT_ONE_ADDRESS:
+        return Addresses(canonical=reverse(route), translations={})
+    translations = {each: languages.address(route, each) for each in languages.codes()}
+    return Addresses(canonical=translations[language], translations=translations | {"x-default": reverse(route)})
+
+
+def addresses(_route: object) -> dict[str, object]:
+    return {}
 
 
 def in_russian(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -39,21 +65,18 @@ def in_russian(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpReq
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    context = {"room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS, "home": request.path.removesuffix("rules/")}
-    return render(request, "games/rules.html", context | addresses(route_of(request)))
+    return with_key(request, render(request, "games/rules.html", {"room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS}))
 
 
 @require_safe
 def privacy(request: HttpRequest) -> HttpResponse:
     days = {"room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS, "save_days": SAVE_DAYS}
-    context = {"contact": settings.SPEED_CONTACT, "home": request.path.removesuffix("privacy/"), **days}
-    return render(request, "games/privacy.html", context | addresses(route_of(request)))
+    return with_key(request, render(request, "games/privacy.html", {"contact": settings.SPEED_CONTACT, **days}))
 
 
 @require_safe
 def sitemap(request: HttpRequest) -> HttpResponse:
-    pages = [addresses(route) for route in LISTED]
-    return render(request, "games/sitemap.xml", {"pages": pages}, content_type="application/xml")
+    return render(request, "games/sitemap.xml", {"pages": listed()}, content_type="application/xml")
 
 
 def robots(request: HttpRequest) -> HttpResponse:

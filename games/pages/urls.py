@@ -1,13 +1,15 @@
-from django.urls import path
+from django.urls import path, resolve
 from django.views.i18n import set_language
 
 from . import install, public
+from .languages import in_every_language
 
 urlpatterns = [
-    path("rules/", public.rules, name="rules"),
-    path("ru/rules/", public.in_russian(public.rules), name="rules_ru"),
-    path("privacy/", public.privacy, name="privacy"),
-    path("ru/privacy/", public.in_russian(public.privacy), name="privacy_ru"),
+    *in_every_language("rules/", public.rules, name="rules"),
+    *in_every_language("privacy/", public.privacy, name="privacy"),
+    in_every_language("", lambda request: resolve("/").func(request), name="home")[1],
+    path("ru/rules/", public.rules, name="rules_ru"),
+    path("ru/privacy/", public.privacy, name="privacy_ru"),
     path("language/", set_language, name="set_language"),
     path("words/<slug:language>.<slug:version>.js", install.words, name="words"),
     path("manifest.webmanifest", install.manifest, name="manifest"),

@@ -2,20 +2,23 @@ import json
 
 from django import template
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from ..engine.cards import RANKS
 from ..engine.numbers import NUMBERS
-from ..pages import links, release
-from ..pages.faces import face
+from ..pages import languages, links, public, release
+from ..pages.faces import face, own_letters
 from ..pages.visitor import is_known
 from ..replays.wording import seconds, with_names
 
 register = template.Library()
-for each in (seconds, with_names, links.absolute, links.qr_code, links.socket_of):
+for each in (seconds, with_names, links.absolute, links.qr_code, links.socket_of, is_known):
     register.filter(each)
+register.simple_tag(own_letters)
+register.simple_tag(public.addresses_of)
 
 _SIGNS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
 
@@ -23,6 +26,12 @@ _SIGNS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10
 @register.filter
 def as_typed(link: str) -> str:
     return link.partition("//")[2].rstrip("/")
+
+
+@register.filter(is_safe=True)
+def one_line(text: str) -> str:
+    """Without the line breaks and indentation of its template."""
+    return " ".join(text.split())
 
 
 @register.filter
@@ -51,7 +60,7 @@ def numbers() -> str:
 
 @register.simple_tag
 def words_url() -> str:
-    return release.words_url(get_language() or settings.LANGUAGE_CODE)
+    return release.words_url(get_language())
 
 
 @register.simple_tag
@@ -60,10 +69,14 @@ def release_name() -> str:
     return "" if settings.DEBUG else release.release()
 
 
+@register.simple_tag
+def public_url(name: str) -> str:
+    """The address of "home", "rules" or "privacy" in the page's language."""
+    return languages.address(name, get_language())
+
+
 @register.filter
-def without_language(path: str) -> str:
-    """Where the language switch leads, since an address under /ru/ is always Russian."""
-    return path.replace("/ru/", "/", 1)
-
-
-register.filter(is_known)
+def without_language(request: HttpRequest) -> str:
+    """Where the language switch leads, since an address with a language's prefix is always in that language."""
+    prefix = languages.address("home", languages.in_address(request))
+    return "/" + request.get_full_path().removeprefix(prefix)

@@ -32,8 +32,15 @@ export function set(element, name, value) {
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }
 
-/** @type {(text: string, ...values: (string | number)[]) => string} */
-export const fill = (text, ...values) => interpolate(text, values);
+/**
+ * Fills a message's `%s` with a value, or each `%(name)s` from an object.
+ * @type {(text: string, ...values: (string | number | Record<string, string | number>)[]) => string}
+ */
+export const fill = (text, ...values) =>
+  typeof values[0] === "object" ? interpolate(text, values[0], true) : interpolate(text, values);
+
+/** @type {(choices: string[]) => string} Such as "6, 8, or 9", in the page's language. */
+export const either = (choices) => new Intl.ListFormat(page.lang, { type: "disjunction" }).format(choices);
 
 /** @param {() => void} work It runs once the next frame has been painted. */
 export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
@@ -41,7 +48,9 @@ export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work)
 /** @type {(ms: number, digits?: number) => string} */
 export function seconds(ms, digits = 1) {
   const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return fill(gettext("%s s"), (Math.round(ms / 10 ** (3 - digits)) / 10 ** digits).toLocaleString(page.lang, format));
+  const figure = (Math.round(ms / 10 ** (3 - digits)) / 10 ** digits).toLocaleString(page.lang, format);
+  // Translators: A time in seconds, such as "12.5 s". %s is the figure.
+  return fill(gettext("%s s"), figure).replaceAll(" ", "\u00a0");
 }
 
 /** @param {ParentNode} root In the reader's own time zone. */

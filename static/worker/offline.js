@@ -1,19 +1,32 @@
 // The service worker. It keeps one whole release: the solo table's page, its files, and a page for no network.
 
-const worker = /** @type {ServiceWorkerGlobalScope & {KEPT: {release: string, language: string, files: string[]}}} */ (
-  /** @type {unknown} */ (self)
-);
-const { release, language, files } = worker.KEPT;
+/**
+ * @typedef {object} Kept What the site says of its release.
+ * @property {string} release
+ * @property {string} language The one that the pages are kept in.
+ * @property {string[]} files
+ * @property {Record<string, string>} tables Each address of the solo table, and the language that it is shown in.
+ */
+
+const worker = /** @type {ServiceWorkerGlobalScope & {KEPT: Kept}} */ (/** @type {unknown} */ (self));
+const { release, language, files, tables } = worker.KEPT;
 const CACHE = `speed-${release}`;
-const SOLO = ["/", "/ru/", "/computer/", "/local/"];
-const SILENT_MS = 2000;
-const PATIENT_MS = 30_000;
-let patientUntil = 0;
+/** The kept table plays as well as a fresh one, so it is not worth a long wait. */
+const TABLE_MS = 2000;
+/** A busy server may queue a page for 8 s, and a poor network adds to that. */
+const PAGE_MS = 15_000;
+/** For a page that was given up on, though the site has answered since. */
+const SECOND_TRY_MS = 60_000;
+const ANSWER_MS = 3000;
+let secondTryUntil = 0;
+
+/** @type {(ms: number) => Promise<null>} */
+const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms, null));
 
 /** @type {(tongue: string, table: boolean) => string} */
 const pageKey = (tongue, table) => `/offline/?language=${tongue}${table ? "&table" : ""}`;
 
-/** Nothing is stored unless all of it came, and from this release: in an upgrade, another server may answer. */
+/** Nothing is stored unless all of it came, and from this release: the site may be upgraded meanwhile. */
 async function keepRelease() {
   const pages = [pageKey(language, true), pageKey(language, false)];
   const fetched = await Promise.all(
@@ -34,21 +47,34 @@ const kept = (path) => caches.match(path, { cacheName: CACHE, ignoreVary: true }
 
 /** @param {Request} request */
 async function open(request) {
-  const { pathname } = new URL(request.url);
-  const solo = SOLO.includes(pathname);
-  const spare = (pathname === "/ru/" && (await kept(pageKey("ru", true)))) || (await kept(pageKey(language, solo)));
+  const tableLanguage = tables[new URL(request.url).pathname];
+  const sameTable = tableLanguage && (await kept(pageKey(tableLanguage, true)));
+  const spare = sameTable || (await kept(pageKey(language, Boolean(tableLanguage))));
   if (!spare) return fetch(request);
-  const patience = !solo && Date.now() < patientUntil ? PATIENT_MS : SILENT_MS;
-  /** @type {Response | null} */
-  const response = await Promise.race([
-    fetch(request).catch(() => null),
-    new Promise((resolve) => setTimeout(resolve, patience, null)),
-  ]);
+  const patience = sameTable ? TABLE_MS : Date.now() < secondTryUntil ? SECOND_TRY_MS : PAGE_MS;
+  const response = await Promise.race([fetch(request).catch(() => null), after(patience)]);
   if (!response) return spare;
   const theirs = response.headers.get("Speed-Release");
-  if (response.status >= 500) return solo || !theirs ? spare : response;
+  if (response.status >= 500) {
+    // The site's own errors say what is wrong. A proxy's only mean that the site cannot be reached.
+    const fromSite = theirs || response.headers.has("Speed-Busy");
+    return fromSite && !sameTable ? response : spare;
+  }
   // A new release's table waits until its files are all here.
-  return solo && response.ok && theirs !== release ? spare : response;
+  return sameTable && response.ok && theirs !== release ? spare : response;
+}
+
+/**
+ * Tells a page which release is now kept. One that answers chooses its own moment to reload. The earliest releases'
+ * pages do not, and if their table is on the server, the moment is now: the upgrade has just paused their round.
+ * @type {(client: WindowClient, isUpgrade: boolean) => Promise<void>}
+ */
+async function announce(client, isUpgrade) {
+  const { port1, port2 } = new MessageChannel();
+  const answer = new Promise((resolve) => Object.assign(port1, { onmessage: resolve }));
+  client.postMessage({ release }, [port2]);
+  if (!isUpgrade || !/^\/(r\/\w+|daily)\/$/.test(new URL(client.url).pathname)) return;
+  if (!(await Promise.race([answer, after(ANSWER_MS)]))) await client.navigate(client.url).catch(() => null);
 }
 
 worker.addEventListener("install", (event) => {
@@ -60,15 +86,17 @@ worker.addEventListener("install", (event) => {
 
 worker.addEventListener("activate", (event) => {
   const takeOver = async () => {
-    for (const name of await caches.keys()) if (name !== CACHE) await caches.delete(name);
+    const earlier = (await caches.keys()).filter((name) => name !== CACHE);
+    for (const name of earlier) await caches.delete(name);
     await worker.clients.claim();
-    for (const client of await worker.clients.matchAll()) client.postMessage({ release });
+    // Not awaited, since no page can load until this event has ended.
+    for (const client of await worker.clients.matchAll({ type: "window" })) announce(client, earlier.length > 0);
   };
   event.waitUntil(takeOver());
 });
 
 worker.addEventListener("message", () => {
-  patientUntil = Date.now() + PATIENT_MS;
+  secondTryUntil = Date.now() + SECOND_TRY_MS;
 });
 
 worker.addEventListener("fetch", (event) => {

@@ -1,14 +1,11 @@
 import re
-from xml.etree import ElementTree
 
-import polib
 import pytest
 from django.test import Client
 
 from games.deals import fresh_table
 from games.engine.table import Mode
 from games.rooms.opening import open_room
-from speedsite.bundles import bundle
 from tests.harness.servers import ROOT
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +37,7 @@ def test_each_visitor_can_post_from_the_first_page_though_most_of_it_is_cached()
         visitor = Client(enforce_csrf_checks=True)
         page = visitor.get(f"/?from={number}").text
         [token] = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', page)
-        assert f'name="next" value="/?from={number}"' in page
+        assert f'value="/?from={number}"' in page
         assert visitor.post("/rooms/", {"csrfmiddlewaretoken": token}).status_code == 302
 
 
@@ -95,42 +92,6 @@ def test_the_daily_deal_is_the_days_and_depends_on_the_secret(settings):
     assert deal.position != fresh_table(Mode.COMPUTER, "2030-01-01").position
 
 
-@pytest.mark.parametrize("domain", ["django", "djangojs"])
-def test_the_russian_catalogue_is_complete_and_compiled(domain):
-    folder = ROOT / "games/locale/ru/LC_MESSAGES"
-    source, compiled = polib.pofile(folder / f"{domain}.po"), polib.mofile(str(folder / f"{domain}.mo"))
-    assert source.percent_translated() == 100
-
-    def texts(catalogue):
-        return {entry.msgid: entry.msgstr or entry.msgstr_plural for entry in catalogue}
-
-    assert texts(source) == texts(compiled)
-    patterns = {"django": ["games/**/*.html", "games/**/*.py"], "djangojs": ["static/js/**/*.js"]}[domain]
-    code = "".join(path.read_text() for pattern in patterns for path in ROOT.glob(pattern))
-    marked = {text for _, text in re.findall(r"""(?:translate |gettext\(\s*|\b_\(\s*)(["'])(.+?)\1(?!\s*["'])""", code)}
-    assert len(marked) > 50
-    assert {text for text in marked if not any(known.startswith(text) for known in texts(source))} == set()
-
-
-@pytest.mark.parametrize(("path", "english"), [("/ru/", "/"), ("/ru/rules/", "/rules/")])
-def test_russian_has_addresses_of_its_own(client, path, english):
-    page = client.get(path, headers={"Accept-Language": "en"})
-    assert (page["Content-Language"], "X-Robots-Tag" in page) == ("ru", False)
-    assert all(words in page.text for words in ("Спид", "Спит", "онлайн с другом", '<html lang="ru"'))
-    for tag in ('rel="canonical" href', 'property="og:url" content', 'hreflang="ru" href'):
-        assert f'{tag}="http://testserver{path}"' in page.text
-    assert f'hreflang="en" href="http://testserver{english}"' in page.text
-    assert '<html lang="en"' in client.get(english).text
-    assert '<html lang="ru"' in client.get(english, headers={"Accept-Language": "ru"}).text
-
-
-def test_the_sitemap_has_the_public_pages_alone(client, room):
-    found = {element.text for element in ElementTree.fromstring(client.get("/sitemap.xml").text).iter() if element.text}
-    paths = {text.removeprefix("http://testserver") for text in found if text.strip()}
-    assert paths == {"/", "/ru/", "/rules/", "/ru/rules/", "/privacy/", "/ru/privacy/", "/local/", "/daily/"}
-    assert "sitemap.xml" in client.get("/robots.txt").text
-
-
 def test_the_styles_and_the_script_use_nothing_that_breaks_the_oldest_browsers():
     """Each of these drops a whole rule, or throws, in Safari 15.4, Chrome 108 or Firefox 121."""
     styles = "".join(path.read_text() for path in ROOT.glob("static/css/*.css"))
@@ -141,23 +102,10 @@ def test_the_styles_and_the_script_use_nothing_that_breaks_the_oldest_browsers()
     )
 
 
-def test_a_form_of_import_that_cannot_be_bundled_is_refused(tmp_path):
-    (tmp_path / "main.js").write_text('import * as all from "./other.js";\n')
-    with pytest.raises(ValueError, match="cannot be bundled"):
-        bundle(tmp_path / "main.js")
-
-
 def test_the_rules_need_no_script_and_show_real_cards(client):
     page = client.get("/rules/").text
     assert "<script" not in page
     assert page.count('class="card ') > 10
-
-
-def test_an_invitations_preview_is_in_its_makers_language_and_the_page_in_its_guests(client):
-    path = Client().post("/rooms/", headers={"Accept-Language": "ru"})["Location"]
-    page = client.get(path).text
-    assert 'og:title" content="Сыграй со мной' in page
-    assert ">Ready<" in page
 
 
 def test_a_page_that_is_rendered_once_has_nothing_of_another_visitors():

@@ -1,13 +1,26 @@
-// Keeping the site for offline use.
+// Keeping the site for offline use, and hearing that a new release is ready to be loaded.
 
 import { page } from "../dom.js";
-import { on } from "../events.js";
+import { emit, on } from "../events.js";
+import "./language.js";
 
-const register = () =>
-  navigator.serviceWorker.register(`${page.dataset.workerUrl}?language=${page.lang}`).catch(() => null);
+/** A site on plain http, as in a home network, has no service worker. */
+const workers = /** @type {ServiceWorkerContainer | undefined} */ (navigator.serviceWorker);
 
-if (navigator.serviceWorker && page.dataset.release) {
+const register = async () => workers?.register(`${page.dataset.workerUrl}?language=${page.lang}`).catch(() => null);
+
+if (page.dataset.release) {
   if (document.readyState === "complete") register();
   else addEventListener("load", register);
-  on("release", () => register().then((installed) => installed?.update().catch(() => null)));
+
+  // While a worker has the old release, a reload would only bring that again.
+  on("release", async () => {
+    if (workers?.controller) (await register())?.update().catch(() => null);
+    else emit("outdated");
+  });
+  workers?.addEventListener("message", ({ data, ports }) => {
+    ports[0]?.postMessage("heard");
+    if (data.release !== page.dataset.release) emit("outdated");
+  });
+  workers?.startMessages();
 }
