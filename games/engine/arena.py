@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from . import matching
 from .cards import shuffle_with
-from .commands import Command, Flip, Join, Level, Play, Ready
-from .computer import Player
+from .commands import Command, Flip, Join, Level, NewDeal, Play, Ready, SetHeadStart
+from .computer import Player, easy
 from .lifecycle import Dealer, apply
 from .people import Drummer, Looker, race
 from .position import BOTH, Seat, deal
@@ -35,34 +35,60 @@ class Tally(NamedTuple):
         return (middle - spread) / (1 + z * z / rounds), (middle + spread) / (1 + z * z / rounds)
 
 
-def play_round(players: tuple[Player, Player], seed: str) -> Table:
-    """Both act once a second. At the start and after a flip, each clock restarts at a random offset."""
-    cards, clocks = Random(f"cards {seed}"), Random(f"clocks {seed}")
-    dealer = Dealer(shuffle_with(cards), countdown_ms=0)
-    table, now = new_table(Mode.LOCAL, deal(dealer.shuffle)), 0
+class _SteadyPair:
+    """Two players at one device, each of whom acts at a steady pace."""
 
-    def after(command: Command) -> Table:
-        result = apply(table, 0, command, now, dealer)
+    def __init__(self, players: tuple[Player, Player], paces: tuple[int, int], seed: str) -> None:
+        self.players, self.paces, self.now = players, paces, 0
+        self.offsets = Random(f"clocks {seed}")
+        self.dealer = Dealer(shuffle_with(Random(f"cards {seed}")), countdown_ms=0)
+        self.table = new_table(Mode.LOCAL, deal(self.dealer.shuffle))
+        self.submit(Join("arena", ""))
+
+    def submit(self, command: Command) -> None:
+        result = apply(self.table, 0, command, self.now, self.dealer)
         if not isinstance(result, Table):
             raise ValueError(f"{command} is refused: {result}")
-        return result
+        self.table = result
 
-    def restarted() -> list[int]:
-        return [now + _PACE_MS + offset for offset in clocks.sample(range(_PACE_MS), 2)]
+    def play(self) -> Table:
+        """One round, on a new deal if the last one is over."""
+        if self.table.phase is Phase.FINISHED:
+            self.submit(NewDeal(self.table.round))
+        self.submit(Ready())
+        due = self._first_turns()
+        while self.table.phase is Phase.PLAYING:
+            if self.table.position.blocked:
+                self.submit(Flip(self.table.round, self.table.flips))
+                due = self._first_turns()
+                continue
+            seat: Seat = 0 if due[0] < due[1] else 1
+            self.now = due[seat]
+            due[seat] += self.paces[seat]
+            if choice := self.players[seat](computer_view(self.table, seat)):
+                self.submit(Play(self.table.round, *choice))
+        return self.table
 
-    table = after(Join("arena", ""))
-    table = after(Ready())
-    due = restarted()
-    while table.phase is Phase.PLAYING:
-        if table.position.blocked:
-            table, due = after(Flip(table.round, table.flips)), restarted()
-            continue
-        seat: Seat = 0 if due[0] < due[1] else 1
-        now = due[seat]
-        due[seat] += _PACE_MS
-        if choice := players[seat](computer_view(table, seat)):
-            table = after(Play(table.round, *choice))
-    return table
+    def _first_turns(self) -> list[int]:
+        """At the start and after a flip, each clock restarts at a random offset."""
+        offsets = self.offsets.sample(range(min(self.paces)), 2)
+        return [self.now + pace + offset for pace, offset in zip(self.paces, offsets, strict=True)]
+
+
+def play_round(players: tuple[Player, Player], seed: str) -> Table:
+    """Both act once a second."""
+    return _SteadyPair(players, (_PACE_MS, _PACE_MS), seed).play()
+
+
+def with_head_start(paces: tuple[int, int], evenings: int, seed: int) -> tuple[Tally, Tally]:
+    """The first player's results in an even round, and in the five after the head start is switched on."""
+    even, uneven = [], []
+    for evening in range(evenings):
+        pair = _SteadyPair((easy, easy), paces, f"{seed} {evening}")
+        even.append(pair.play())
+        pair.submit(SetHeadStart(on=True))
+        uneven += [pair.play() for _ in range(5)]
+    return _tally(even), _tally(uneven)
 
 
 def match(first: Player, second: Player, rounds: int, seed: int) -> Tally:
@@ -103,7 +129,8 @@ def matched(person: Looker, evenings: int, seed: int) -> Tally:
             table = race(person, opponent, f"{seed} {evening} {number}", strict=False).table
             behind = table.position.cards_left(0) - table.position.cards_left(1)
             estimate = matching.after_round(estimate, estimate.pace_ms, behind)
-            tables += [table] * (number >= 5)
+            if number >= 5:
+                tables.append(table)
     return _tally(tables)
 
 

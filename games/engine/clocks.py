@@ -1,6 +1,7 @@
 """The clocks that see that nobody holds a round up, at a table whose terms have them."""
 
 from itertools import pairwise
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -54,7 +55,9 @@ def follow(before: Table, after: Table, now: int) -> Table:
     clocks = _run_until(before, now)
     for seat in BOTH:
         if _breaks_off(before, after, seat):
-            clocks = replace(clocks if clocks.charged[seat] else _charge(clocks, seat, patience), owner=seat)
+            if not clocks.charged[seat]:
+                clocks = _charge(clocks, seat, patience)
+            clocks = replace(clocks, owner=seat)
         elif _first_comes(before, after, seat) and clocks.left[seat] > patience - patience // CHEAPEST_PAUSE:
             # Two pages never load in the same instant, so a moment's lateness is no absence.
             clocks = replace(clocks, left=with_side(clocks.left, seat, patience), owner=None)
@@ -98,8 +101,11 @@ def _run_until(table: Table, now: int) -> Clocks:
     if table.phase not in BEFORE_PLAY:
         return Clocks(now, (patience, patience), clocks.spent, least=clocks.least)
     left = _left(table, 0, now), _left(table, 1, now)
-    first, second = (clocks.spent[seat] + (clocks.left[seat] - left[seat]) * clocks.charged[seat] for seat in BOTH)
-    return replace(clocks, at=now, left=left, spent=(first, second))
+    spent = clocks.spent
+    for seat in BOTH:
+        if clocks.charged[seat]:
+            spent = with_side(spent, seat, spent[seat] + clocks.left[seat] - left[seat])
+    return replace(clocks, at=now, left=left, spent=spent)
 
 
 def _breaks_off(before: Table, after: Table, seat: Seat) -> bool:
@@ -121,18 +127,20 @@ def _charge(clocks: Clocks, seat: Seat, patience: int) -> Clocks:
         left=with_side(clocks.left, seat, max(0, min(clocks.left[seat], patience - spent))),
         spent=with_side(clocks.spent, seat, spent),
         charged=with_side(clocks.charged, seat, True),
-        least=with_side(clocks.least, seat, spent + -(-patience // CHEAPEST_PAUSE)),
+        least=with_side(clocks.least, seat, spent + ceil(patience / CHEAPEST_PAUSE)),
     )
 
 
 def _with_owner(table: Table, clocks: Clocks) -> Table:
     """Settle who is waited for. A clock that is not running will start from a full allowance."""
-    away, owner = [seat for seat in BOTH if not table.connected(seat)], clocks.owner
+    away = [seat for seat in BOTH if not table.connected(seat)]
+    owner = clocks.owner
     if len(away) == 1:
         owner = away[0]
     elif owner is not None and table.ready(owner):
         owner = None
-    table = replace(table, clocks=(clocks := replace(clocks, owner=owner)))
+    clocks = replace(clocks, owner=owner)
+    table = replace(table, clocks=clocks)
     for seat in BOTH:
         if not _running(table, seat):
             left = with_side(clocks.left, seat, table.terms.patience_ms)
@@ -160,4 +168,6 @@ def _time_holding_up(table: Table, end: int) -> list[int]:
 
 def _by_cards(position: Position) -> Outcome:
     first, second = position.cards_left(0), position.cards_left(1)
-    return Outcome("time", None if first == second else 0 if first < second else 1)
+    if first == second:
+        return Outcome("time", None)
+    return Outcome("time", 0 if first < second else 1)

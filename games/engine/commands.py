@@ -12,9 +12,11 @@ from .terms import Terms
 Count: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
 OwnPace: TypeAlias = Annotated[int, Meta(ge=300, le=4500)]
 Why: TypeAlias = Literal["pause", "hidden", "dropped", "left", "moved", "restart", "restored", "stalled"]
+ForfeitReason: TypeAlias = Literal["removed", "left"]
 
 
 class Level(StrEnum):
+    GENTLE = "gentle"
     EASY = "easy"
     MEDIUM = "medium"
     HARD = "hard"
@@ -74,6 +76,16 @@ class SetStrict(Struct, frozen=True, tag="strict"):
     on: bool
 
 
+class SetHeadStart(Struct, frozen=True, tag="head_start"):
+    on: bool
+
+
+class Fumbled(Struct, frozen=True, tag="fumbled"):
+    """The sender has pressed so many cards that did not fit that strict play is worth offering."""
+
+    round: Count
+
+
 class Resign(Struct, frozen=True, tag="resign"):
     round: Count
 
@@ -105,14 +117,14 @@ class Mend(Struct, frozen=True):
     terms: Terms
 
 
-class Start(Struct, frozen=True):
-    """The countdown has run out."""
-
-
 class Forfeit(Struct, frozen=True):
     """The seat's player has been sent away, or has left for good."""
 
-    reason: Literal["removed", "left"] | None = None
+    reason: ForfeitReason | None = None
+
+
+class CallOff(Struct, frozen=True):
+    """The round is no longer wanted, and has no winner."""
 
 
 class Stall(Struct, frozen=True):
@@ -131,8 +143,10 @@ class Tick(Struct, frozen=True):
 class Turn(Struct, frozen=True):
     """The computer's turn has come."""
 
-    allowance_ms: int = 0  # added to its next wait, for a person on a slow link
+    allowance_ms: int = 0  # added to its next wait, for a person with a long round trip
 
 
-PlayerCommand: TypeAlias = Ready | Play | Flip | Pause | NewDeal | KeepDeal | SetLevel | SetStrict | Resign | FreeSeat
-Command: TypeAlias = PlayerCommand | Join | Leave | Mend | Forfeit | Stall | Start | Tick | Turn
+PlayerCommand: TypeAlias = (
+    Ready | Play | Flip | Pause | NewDeal | KeepDeal | SetLevel | SetStrict | SetHeadStart | Fumbled | Resign | FreeSeat
+)
+Command: TypeAlias = PlayerCommand | Join | Leave | Mend | Forfeit | CallOff | Stall | Tick | Turn

@@ -14,7 +14,7 @@ from .view import ComputerView
 Choice: TypeAlias = tuple[Card, Pile]
 Player: TypeAlias = Callable[[ComputerView], Choice | None]
 
-PACE_MS = {Level.EASY: 1500, Level.MEDIUM: 850, Level.HARD: 450}
+PACE_MS = {Level.GENTLE: 3000, Level.EASY: 1500, Level.MEDIUM: 850, Level.HARD: 450}
 
 
 def pace_of(opponent: Opponent) -> int:
@@ -54,4 +54,4 @@ def hard(view: ComputerView) -> Choice | None:
     return max(options, key=lambda choice: round(score(view, odds, *choice), 9))
 
 
-PLAYERS: dict[Level, Player] = {Level.EASY: easy, Level.MEDIUM: medium, Level.HARD: hard}
+PLAYERS: dict[Level, Player] = {Level.GENTLE: easy, Level.EASY: easy, Level.MEDIUM: medium, Level.HARD: hard}

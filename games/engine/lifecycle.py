@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from . import clocks, presence, record, rules, slow_links
+from . import clocks, presence, record, rules, slow_links, switches
 from .cards import Card, Shuffle, Stack
 from .commands import (
+    CallOff,
     Command,
     Flip,
     Forfeit,
     FreeSeat,
+    Fumbled,
     Join,
     KeepDeal,
     Leave,
@@ -22,22 +24,23 @@ from .commands import (
     Ready,
     Refusal,
     Resign,
+    SetHeadStart,
     SetLevel,
     SetStrict,
     Stall,
-    Start,
     Tick,
     Turn,
     Why,
 )
 from .computer import PLAYERS, pace_of
-from .phases import counting_down, dealt, decided, facing_computer, paused, seated, started, unready, without_requests
+from .phases import counting_down, dealt, decided, facing_computer, paused, seated, started, without_requests
 from .position import BOTH, OTHER, Pile, Seat, deal, with_side
-from .table import BEFORE_PLAY, UNDER_WAY, Change, Mode, Opponent, Outcome, PausedBy, Phase, Table
+from .table import BEFORE_PLAY, NOT_BEGUN, UNDER_WAY, Change, Mode, Opponent, Outcome, PausedBy, Phase, Table
 from .view import computer_view
 
 DRAW_SHOWN_MS = 3000  # before a table that needs a result is dealt again
 TIMER_SLACK_MS = 20
+_PAGES_REASONS: tuple[Why, ...] = ("hidden", "left")  # for a pause
 
 
 class Dealer(NamedTuple):
@@ -52,7 +55,7 @@ def apply(table: Table, seat: Seat, command: Command, now: int, dealer: Dealer) 
     if isinstance(after, Refusal) or after is table:
         return after
     if after.phase is Phase.FINISHED and table.phase is not Phase.FINISHED:
-        after = replace(after, sitters=without_requests(after))
+        after = switches.after_round(replace(after, sitters=without_requests(after)))
     if not after.terms.patience_ms:
         return after
     match command:
@@ -68,7 +71,7 @@ def next_tick(table: Table, up_since: int = 0) -> int | None:
     if table.phase is Phase.COUNTDOWN:
         return table.clock_at
     if table.phase is Phase.FINISHED:
-        return table.clock_at + DRAW_SHOWN_MS if table.terms.decisive and table.outcome.ended == "draw" else None
+        return table.clock_at + DRAW_SHOWN_MS if _will_be_dealt_again(table) else None
     if not table.terms.patience_ms:
         return None
     return 0 if clocks.ran_through_fault(table, up_since) else clocks.deadline(table)
@@ -91,6 +94,10 @@ def deserted(table: Table) -> Table:
     return clocks.afresh(table, 0)
 
 
+def _will_be_dealt_again(table: Table) -> bool:
+    return table.terms.decisive and table.outcome.ended == "draw"
+
+
 def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Dealer) -> Table | Refusal:
     match command:
         case Play():
@@ -98,19 +105,13 @@ def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Deale
         case Flip():
             return _flip(table, seat, command, now, dealer.shuffle)
         case Turn():
-            due = next_turn(table)
-            choice = due is not None and now >= due and PLAYERS[table.level](computer_view(table, 1))
-            return _play(table, 1, Play(table.round, *choice), now, command.allowance_ms) if choice else table
+            return _turn(table, now, command.allowance_ms)
         case Ready():
             return _ready(table, seat, command.seat, now, dealer.countdown_ms)
-        case Start():
-            return started(table, now) if table.phase is Phase.COUNTDOWN and now >= table.clock_at else table
         case Tick():
             return _tick(table, command.up_since, now, dealer.shuffle)
         case Pause():
-            why: Why = "hidden" if command.why == "hidden" else "left" if command.why == "left" else "pause"
-            pauses = table.phase in UNDER_WAY or table.stalled
-            return paused(table, now, Change("pause", seat), why) if pauses else table
+            return _pause(table, seat, command, now)
         case NewDeal():
             return _new_deal(table, seat, command.round, dealer.shuffle)
         case KeepDeal():
@@ -118,13 +119,21 @@ def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Deale
         case SetLevel():
             return _set_level(table, seat, command)
         case SetStrict():
-            return _set_strict(table, seat, command.on)
+            return switches.set_strict(table, seat, command.on)
+        case SetHeadStart():
+            return switches.set_head_start(table, seat, command.on)
+        case Fumbled():
+            return switches.note_fumbles(table, command.round)
         case Resign():
             return _resign(table, seat, command.round, now)
         case Forfeit():
             if table.phase is Phase.FINISHED:
                 return table
-            return replace(decided(table, now, Outcome("forfeit", OTHER[seat])), forfeit_reason=command.reason)
+            return decided(table, now, Outcome("forfeit", OTHER[seat], command.reason))
+        case CallOff():
+            if table.phase is Phase.FINISHED and not _will_be_dealt_again(table):
+                return table
+            return decided(table, now, Outcome("called_off", None))
         case Stall():
             return slow_links.stall(table, seat, command, now, dealer.countdown_ms)
         case FreeSeat():
@@ -161,6 +170,14 @@ def _play(table: Table, seat: Seat, command: Play, now: int, allowance_ms: int =
         last=Change("play", seat, card, pile),
         played=True,
     )
+
+
+def _turn(table: Table, now: int, allowance_ms: int) -> Table | Refusal:
+    due = next_turn(table)
+    if due is None or now < due:
+        return table
+    choice = PLAYERS[table.level](computer_view(table, 1))
+    return _play(table, 1, Play(table.round, *choice), now, allowance_ms) if choice else table
 
 
 def _beat(table: Table, mover: Seat, clock: int) -> int:
@@ -223,6 +240,13 @@ def _ready(table: Table, seat: Seat, named: Seat | None, now: int, countdown_ms:
     return counting_down(table, now, countdown_ms)
 
 
+def _pause(table: Table, seat: Seat, command: Pause, now: int) -> Table:
+    if table.phase not in UNDER_WAY and not table.stalled:
+        return table
+    why = next((known for known in _PAGES_REASONS if known == command.why), "pause")
+    return paused(table, now, Change("pause", seat), why)
+
+
 def _tick(table: Table, up_since: int, now: int, shuffle: Shuffle) -> Table:
     due = next_tick(table, up_since)
     if due is None or now < due:
@@ -258,19 +282,11 @@ def _set_level(table: Table, seat: Seat, command: SetLevel) -> Table | Refusal:
     return facing_computer(table) if table.phase is Phase.PLAYING else table
 
 
-def _set_strict(table: Table, seat: Seat, on: bool) -> Table | Refusal:
-    if table.mode is not Mode.ONLINE or table.terms.fixed or table.phase not in (Phase.WAITING, Phase.FINISHED):
-        return Refusal.NOT_ALLOWED
-    if on == table.terms.strict:
-        return table
-    return replace(table, terms=replace(table.terms, strict=on), sitters=unready(table), last=Change("strict", seat))
-
-
 def _resign(table: Table, seat: Seat, round_: int, now: int) -> Table | Refusal:
     if table.mode is not Mode.ONLINE:
         return Refusal.NOT_ALLOWED
     if round_ != table.round:
         return Refusal.STALE
-    if table.phase in (Phase.WAITING, Phase.FINISHED):
+    if table.phase in NOT_BEGUN:
         return Refusal.NOT_PLAYING
     return decided(table, now, Outcome("resign", OTHER[seat]), seat)

@@ -1,6 +1,6 @@
 """The numbers that the page's twin of the engine needs. They stand here alone, and reach it with the page."""
 
-from . import fumbles, matching, slow_links
+from . import fumbles, head_start, matching, slow_links
 from .computer import PACE_MS
 from .judgement import DRAWN, ONE_OF_SEVERAL, PASSED, WEIGHTS
 from .lifecycle import TIMER_SLACK_MS
@@ -8,6 +8,7 @@ from .view import REMEMBERED
 
 NUMBERS = {
     "paces": PACE_MS,
+    "mostHeadStart": head_start.MOST_CARDS,
     "slack": TIMER_SLACK_MS,
     "hard": {
         "weights": list(WEIGHTS.values()),

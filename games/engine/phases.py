@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from . import head_start
 from .commands import Why
 from .computer import pace_of
 from .position import Position, Seat
@@ -9,14 +10,16 @@ from .table import Change, Mode, Outcome, PausedBy, Phase, Sitter, Table, new_ta
 
 
 def counting_down(table: Table, now: int, countdown_ms: int) -> Table:
-    first, second = (replace(sitter, ready=True) for sitter in table.sitters)
-    table = replace(table, sitters=(first, second), stalled=False) if table.stalled else table
+    if table.stalled:
+        first, second = (replace(sitter, ready=True) for sitter in table.sitters)
+        table = replace(table, sitters=(first, second))
     return replace(table, phase=Phase.COUNTDOWN, clock_at=now + countdown_ms) if countdown_ms else started(table, now)
 
 
 def started(table: Table, now: int) -> Table:
     phase = Phase.FINISHED if table.position.over else Phase.PLAYING
-    return facing_computer(replace(table, phase=phase, clock_at=now, paused_by=None, last=Change("start")))
+    table = replace(table, phase=phase, clock_at=now, paused_by=None, revealed=True, last=Change("start"))
+    return facing_computer(table)
 
 
 def facing_computer(table: Table) -> Table:
@@ -36,7 +39,6 @@ def paused(table: Table, now: int, change: Change, why: Why) -> Table:
         clock=table.clock_on(now),
         pauses=table.pauses + 1,
         paused_by=by,
-        stalled=False,
         last=change,
     )
 
@@ -46,7 +48,6 @@ def decided(table: Table, now: int, verdict: Outcome, seat: Seat | None = None) 
     return replace(
         table,
         phase=Phase.FINISHED,
-        stalled=False,
         clock=table.clock_on(now),
         clock_at=now,
         verdict=verdict,
@@ -55,13 +56,19 @@ def decided(table: Table, now: int, verdict: Outcome, seat: Seat | None = None) 
 
 
 def dealt(table: Table, position: Position, seat: Seat | None) -> Table:
-    first, second = (replace(sitter, ready=False, wants_deal=False, silent_from=None) for sitter in table.sitters)
+    first, second = (
+        replace(sitter, ready=False, wants_deal=False, silent_from=None, newcomer=False) for sitter in table.sitters
+    )
+    if table.terms.head_start:
+        position = head_start.given(position, table.terms.head_start)
     return replace(
         new_table(table.mode, position, table.level, table.day, table.terms),
         sitters=(first, second),
         round=table.round + 1,
         played=table.played,
         pace_ms=table.pace_ms,
+        earned=table.earned,
+        winners=table.winners,
         last=Change("new_deal", seat),
     )
 

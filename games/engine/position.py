@@ -15,6 +15,7 @@ T = TypeVar("T")
 BOTH: tuple[Literal[0, 1], Literal[0, 1]] = (0, 1)
 OTHER: tuple[Literal[0, 1], Literal[0, 1]] = (1, 0)
 SLOTS = 5
+DECK = 15  # cards in each player's deck, in an even deal
 _WHOLE_PACK = frozenset(PACK)
 
 

@@ -6,6 +6,7 @@ from .commands import Join, Leave, Mend, Refusal, Why
 from .phases import paused, seated
 from .position import BOTH, Seat, with_side
 from .slow_links import heard
+from .switches import for_new_pair
 from .table import UNDER_WAY, Change, Mode, PausedBy, Phase, Sitter, Table
 
 
@@ -19,6 +20,8 @@ def join(table: Table, seat: Seat, command: Join, now: int) -> Table | Refusal:
         if command.since < sitter.since:
             return Refusal.STALE
         table = dropped(table, seat, now, command.why)
+    if command.tenancy != sitter.tenancy:
+        table = _new_holder(table, seat)
     sitter = replace(
         table.sitters[seat],
         connection=command.connection,
@@ -64,7 +67,9 @@ def mend(table: Table, command: Mend, now: int) -> Table:
         sitter, holder = table.sitters[seat], command.held[seat]
         # A tenancy that has changed since the database was read is newer than what was read.
         if sitter.tenancy == command.known[seat] != holder:
-            table = _handed_on(dropped(table, seat, now, "left") if sitter.connection else table, seat, holder)
+            if sitter.connection:
+                table = dropped(table, seat, now, "left")
+            table = _handed_on(table, seat, holder)
     if command.terms.fixed and not table.terms.fixed:
         table = replace(table, terms=command.terms)
     return table
@@ -76,4 +81,10 @@ def _handed_on(table: Table, seat: Seat, holder: int) -> Table:
     # After a move to another database, a new tenancy may be lower than an ended one.
     fresh = Sitter(tenancy=holder, evicted=min(evicted, holder - 1) if holder else evicted)
     change = Change("join", seat) if holder else Change("free_seat", 0)
-    return seated(table, with_side(table.sitters, seat, fresh), change)
+    return _new_holder(seated(table, with_side(table.sitters, seat, fresh), change), seat)
+
+
+def _new_holder(table: Table, seat: Seat) -> Table:
+    """A new tenancy is a new person. A seat that moves to another device of its holder keeps its tenancy."""
+    sitter = replace(table.sitters[seat], newcomer=table.phase is Phase.FINISHED)
+    return for_new_pair(replace(table, sitters=with_side(table.sitters, seat, sitter)))

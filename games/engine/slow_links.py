@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from .commands import Stall
 from .phases import counting_down, paused
 from .position import BOTH, OTHER, Seat, with_side
-from .table import UNDER_WAY, Change, Phase, Table
+from .table import UNDER_WAY, Change, Table
 
 LEAST_EVENED_MS = 30
 MOST_EVENED_MS = 300
@@ -19,18 +19,20 @@ def held_ms(own: int, other: int, most: int) -> int:
 
 
 def lags(table: Table) -> list[int]:
-    """What the link added to each player's reactions: the round trip, and any wait of their page."""
-    most, trips = MOST_EVENED_FIXED_MS if table.terms.fixed else MOST_EVENED_MS, table.round_trips
-    return [trips[seat] + held_ms(trips[seat], trips[OTHER[seat]], most) * table.sitters[seat].signals for seat in BOTH]
+    """What the network added to each player's reactions: the round trip, and any wait of their page."""
+    most = MOST_EVENED_FIXED_MS if table.terms.fixed else MOST_EVENED_MS
+    added = list(table.round_trips)
+    for seat in BOTH:
+        if table.sitters[seat].signals:
+            added[seat] += held_ms(table.round_trips[seat], table.round_trips[OTHER[seat]], most)
+    return added
 
 
 def with_round_trip(table: Table, seat: Seat, ms: int) -> Table:
     known = table.round_trips[seat]
-    return (
-        table
-        if abs(ms - known) <= 10 + known // 10
-        else replace(table, round_trips=with_side(table.round_trips, seat, ms))
-    )
+    if abs(ms - known) <= 10 + known // 10:
+        return table
+    return replace(table, round_trips=with_side(table.round_trips, seat, ms))
 
 
 def stalls(table: Table) -> list[tuple[Seat, int, int]]:
@@ -45,9 +47,7 @@ def stall(table: Table, seat: Seat, command: Stall, now: int, countdown_ms: int)
         return table
     if not command.silent_ms:
         table = replace(heard(table, seat, now), last=Change("heard", seat))
-        goes_on = (
-            table.stalled and table.phase is Phase.PAUSED and all(each.silent_from is None for each in table.sitters)
-        )
+        goes_on = table.stalled and all(each.silent_from is None for each in table.sitters)
         return counting_down(table, now, countdown_ms) if goes_on else table
     if table.phase not in UNDER_WAY and not table.stalled:
         return table
@@ -55,7 +55,7 @@ def stall(table: Table, seat: Seat, command: Stall, now: int, countdown_ms: int)
     table = replace(table, sitters=with_side(table.sitters, seat, silent), last=Change("stall", seat))
     if table.stalled or table.terms.fixed or not all(each.signals for each in table.sitters):
         return table
-    return replace(paused(table, now, Change("pause", seat), "dropped"), stalled=True)
+    return paused(table, now, Change("pause", seat), "stalled")
 
 
 def heard(table: Table, seat: Seat, now: int) -> Table:

@@ -3,11 +3,12 @@
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from . import record
+from . import head_start, record
 from .cards import Card, Stack
-from .commands import Level, OwnPace, Why
+from .commands import ForfeitReason, Level, OwnPace, Why
+from .head_start import EVEN, HeadStart
 from .position import Pile, Position, Seat
 from .terms import DAILY, PLAIN, Terms
 
@@ -28,6 +29,7 @@ class Phase(StrEnum):
 
 UNDER_WAY = frozenset((Phase.COUNTDOWN, Phase.PLAYING))
 BEFORE_PLAY = frozenset((Phase.WAITING, Phase.PAUSED))
+NOT_BEGUN = frozenset((Phase.WAITING, Phase.FINISHED))  # No round is begun, so the switches may change.
 
 Ending: TypeAlias = Literal["cards", "draw", "resign", "forfeit", "time", "called_off"]
 
@@ -36,7 +38,7 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     """Who is in a seat."""
 
     connection: str = ""
-    browser: str = ""
+    browser: str = field(default="", name="player")
     ready: bool = False
     wants_deal: bool = False
     ever_ready: bool = False
@@ -45,7 +47,8 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     since: int = 0  # when the connection was opened
     away: Why | None = None  # how the last connection ended
     signals: bool = False
-    silent_from: int | None = None  # while its link stalls, in milliseconds of play
+    silent_from: int | None = None  # while its connection stalls, in milliseconds of play
+    newcomer: bool = False  # took the seat after the round had ended
 
 
 class Change(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -60,9 +63,10 @@ class PausedBy(Struct, frozen=True, gc=False):
     why: Why
 
 
-class Outcome(Struct, frozen=True, gc=False):
+class Outcome(Struct, frozen=True, gc=False, omit_defaults=True):
     ended: Ending
     winner: Seat | None
+    reason: ForfeitReason | None = None  # of a forfeit that no clock caused
 
 
 class Clocks(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -109,17 +113,37 @@ class Table(Struct, frozen=True, gc=False, omit_defaults=True):
     paused_by: PausedBy | None = None
     clocks: Clocks | None = None
     verdict: Outcome | None = None  # of a round that ended without the last card
-    # The last release ignores fields that it does not know, but takes a new value in an old field for damage.
-    forfeit_reason: str | None = None
-    stalled: bool = False  # This pause is for a stall, and ends by itself.
     round_trips: tuple[int, int] = (0, 0)  # in milliseconds, as of each seat's latest move
-    stalls: tuple[tuple[Seat, int, int], ...] = ()  # whose link, from and until when, in milliseconds of play
+    stalls: tuple[tuple[Seat, int, int], ...] = ()  # whose, from and until when, in milliseconds of play
+    revealed: bool = False  # Play has begun in this round, so a hidden start is hidden no longer.
+    dealt: tuple[int, int] | None = None  # each player's cards, in a round with a head start
+    earned: HeadStart = EVEN  # what the head start will be if it is switched on
+    winners: tuple[Seat, ...] = ()  # of the last two rounds
+    fumbled: bool = False  # A player has pressed many cards that did not fit, in this round.
 
     @property
     def outcome(self) -> Outcome:
         """Of a finished round."""
         winner = self.position.winner
         return self.verdict or Outcome("draw" if winner is None else "cards", winner)
+
+    @property
+    def forfeit_reason(self) -> ForfeitReason | None:
+        return self.verdict.reason if self.verdict else None
+
+    @property
+    def stalled(self) -> bool:
+        """It is paused for a stall, and goes on by itself."""
+        return self.phase is Phase.PAUSED and self.paused_by is not None and self.paused_by.why == "stalled"
+
+    @property
+    def between_friends(self) -> bool:
+        return self.mode is Mode.ONLINE and not self.terms.fixed
+
+    @property
+    def won_twice(self) -> bool:
+        """One player has won this round and the one before."""
+        return self.phase is Phase.FINISHED and self.winners in ((0, 0), (1, 1))
 
     @property
     def opponent(self) -> Opponent:
@@ -153,5 +177,13 @@ class Table(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 def new_table(mode: Mode, position: Position, level: Level = Level.EASY, day: str = "", terms: Terms = PLAIN) -> Table:
-    sitters = Sitter(), Sitter()
-    return Table(mode, position, record.begin(position), sitters, level, day, terms=DAILY if day else terms)
+    return Table(
+        mode=mode,
+        position=position,
+        record=record.begin(position),
+        sitters=(Sitter(), Sitter()),
+        level=level,
+        day=day,
+        terms=DAILY if day else terms,
+        dealt=head_start.uneven_counts(position),
+    )

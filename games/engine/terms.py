@@ -1,15 +1,18 @@
-"""What a table allows. It is set when the table is opened, so nothing need ask what kind of table it is."""
+"""What a table allows. Nothing else need ask what kind of table it is."""
 
 from msgspec import Struct
+
+from .head_start import HeadStart
 
 
 class Terms(Struct, frozen=True, gc=False, omit_defaults=True):
     strict: bool = False
-    fixed: bool = False  # the players can neither switch strict play nor free a seat
+    fixed: bool = False  # the players can use no switch, and free no seat
     hidden_start: bool = False
     patience_ms: int = 0  # what a player's clock allows; 0 for no clocks
     one_round: bool = False  # no new deal, and no change of level
     decisive: bool = False  # somebody awaits a result: it is never called off, and a draw is dealt again
+    head_start: HeadStart | None = None  # None while it is switched off. Once a round is over, it is the next one's.
 
 
 PLAIN = Terms()
@@ -21,4 +24,4 @@ def between_strangers(patience_ms: int) -> Terms:
 
 
 def in_a_party(patience_ms: int, strict: bool) -> Terms:
-    return Terms(strict, fixed=True, hidden_start=True, patience_ms=patience_ms, one_round=True, decisive=True)
+    return Terms(strict=strict, fixed=True, hidden_start=True, patience_ms=patience_ms, one_round=True, decisive=True)

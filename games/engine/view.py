@@ -7,6 +7,7 @@ from msgspec import Struct
 from . import clocks, record
 from .cards import HIDDEN, Card
 from .commands import Level, Why
+from .head_start import HeadStart
 from .position import Hand, Seat
 from .table import Change, Ending, Mode, PausedBy, Phase, Table
 
@@ -19,6 +20,8 @@ class PlayerView(Struct, frozen=True, gc=False, omit_defaults=True):
     wants_deal: bool
     away: Why | None = None
     stalled: bool = False
+    vacant: bool = False
+    newcomer: bool = False
 
 
 class View(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -48,6 +51,10 @@ class View(Struct, frozen=True, gc=False, omit_defaults=True):
     pace_ms: int | None = None
     easiest: str | None = None
     forfeit_reason: str | None = None
+    head_start: HeadStart | None = None
+    dealt: tuple[int, int] | None = None
+    won_twice: bool = False
+    fumbled: bool = False
 
 
 class PastMove(Struct, frozen=True, gc=False):
@@ -70,36 +77,42 @@ REMEMBERED = 14
 
 def view(table: Table, seat: Seat | None, now: int) -> View:
     """`seat` is None for a watcher."""
-    position, phase = table.position, table.phase
+    position, phase, terms = table.position, table.phase, table.terms
     open_hands = table.mode is Mode.LOCAL
     finished = phase is Phase.FINISHED
+    # Whether the centre is blocked would tell a player something of its cards.
+    hidden = terms.hidden_start and not table.revealed
     return View(
-        table.mode,
-        seat,
-        table.round,
-        phase,
-        position.tops,
-        (len(position.reserves[0]), len(position.reserves[1])),
-        table.flips,
-        position.blocked,
-        table.outcome.winner if finished else None,
-        (_player(table, 0, open_hands or seat == 0), _player(table, 1, open_hands or seat == 1)),
-        table.last,
-        table.level if table.mode is Mode.COMPUTER else None,
-        max(0, table.clock_at - now) if phase is Phase.COUNTDOWN else None,
-        table.clock if finished else None,
-        _guest(table),
-        table.day,
-        table.damaged,
-        table.terms.strict,
-        table.terms.hidden_start,
-        table.pauses,
-        _paused_by(table) if phase is Phase.PAUSED else None,
-        clocks.shown(table, now) if table.terms.patience_ms else None,
-        table.outcome.ended if finished else None,
-        table.pace_ms,
-        table.easiest.name if finished and table.easiest else None,
-        table.forfeit_reason,
+        mode=table.mode,
+        seat=seat,
+        round=table.round,
+        phase=phase,
+        centre=(HIDDEN, HIDDEN) if hidden else position.tops,
+        reserves=(len(position.reserves[0]), len(position.reserves[1])),
+        flips=table.flips,
+        blocked=not hidden and position.blocked,
+        winner=table.outcome.winner if finished else None,
+        players=(_player(table, 0, open_hands or seat == 0), _player(table, 1, open_hands or seat == 1)),
+        last=table.last,
+        level=table.level if table.mode is Mode.COMPUTER else None,
+        starts_in_ms=max(0, table.clock_at - now) if phase is Phase.COUNTDOWN else None,
+        time_ms=table.clock if finished else None,
+        guest=_guest(table),
+        day=table.day,
+        damaged=table.damaged,
+        strict=terms.strict,
+        hidden_start=terms.hidden_start,
+        pauses=table.pauses,
+        paused_by=table.paused_by if phase is Phase.PAUSED else None,
+        clocks=clocks.shown(table, now) if terms.patience_ms else None,
+        ended=table.outcome.ended if finished else None,
+        pace_ms=table.pace_ms,
+        easiest=table.easiest.name if finished and table.easiest else None,
+        forfeit_reason=table.forfeit_reason,
+        head_start=terms.head_start,
+        dealt=table.dealt,
+        won_twice=table.won_twice,
+        fumbled=table.fumbled,
     )
 
 
@@ -120,8 +133,15 @@ def _recent(table: Table, seat: Seat) -> tuple[PastMove, ...]:
     left, right = table.position.centre
     moves = []
     for by, pile in record.latest_moves(table.record, REMEMBERED):
-        left, right = left if pile == 1 else left[:-1], right if pile == 0 else right[:-1]
-        moves.append(PastMove("flip" if pile is None else "mine" if by == seat else "theirs", (left[-1], right[-1])))
+        if pile != 1:
+            left = left[:-1]
+        if pile != 0:
+            right = right[:-1]
+        tops = left[-1], right[-1]
+        if pile is None:
+            moves.append(PastMove("flip", tops))
+        else:
+            moves.append(PastMove("mine" if by == seat else "theirs", tops))
     return tuple(reversed(moves))
 
 
@@ -130,18 +150,24 @@ def _player(table: Table, seat: Seat, shown: bool) -> PlayerView:
     if not shown:
         hand = _HIDDEN_HAND if deck else tuple([card and HIDDEN for card in hand])
     sitter = table.sitters[seat]
-    away = sitter.away if table.mode is Mode.ONLINE else None
-    stalled = sitter.silent_from is not None
-    return PlayerView(hand, len(deck), table.ready(seat), table.connected(seat), sitter.wants_deal, away, stalled)
-
-
-def _paused_by(table: Table) -> PausedBy | None:
-    return PausedBy(table.paused_by.seat, "stalled") if table.stalled and table.paused_by else table.paused_by
+    in_a_room = table.mode is Mode.ONLINE
+    vacant = not (sitter.connection or sitter.tenancy) and table.between_friends
+    return PlayerView(
+        hand=hand,
+        deck=len(deck),
+        ready=table.ready(seat),
+        connected=table.connected(seat),
+        wants_deal=sitter.wants_deal,
+        away=sitter.away if in_a_room else None,
+        stalled=sitter.silent_from is not None,
+        vacant=vacant,
+        newcomer=sitter.newcomer and not vacant,
+    )
 
 
 def _guest(table: Table) -> str | None:
     """What can be done with a room's second seat while nobody is in it."""
-    if table.sitters[1].connection or table.mode is not Mode.ONLINE or table.terms.fixed:
+    if table.sitters[1].connection or not table.between_friends:
         return None
     if table.guest_can_be_freed:
         return "freeable"

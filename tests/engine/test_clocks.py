@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from games.engine import record
 from games.engine.commands import (
+    CallOff,
     Flip,
     FreeSeat,
     Join,
@@ -179,7 +180,9 @@ def turns(table, count, allowance=0):
     return [step.at for step in record.steps(table.record) if step.seat == 1]
 
 
-@pytest.mark.parametrize(("level", "pace"), [(Level.EASY, 1500), (Level.MEDIUM, 850), (Level.HARD, 450)])
+@pytest.mark.parametrize(
+    ("level", "pace"), [(Level.GENTLE, 3000), (Level.EASY, 1500), (Level.MEDIUM, 850), (Level.HARD, 450)]
+)
 def test_each_level_acts_at_its_pace(level, pace):
     assert turns(computer(level=level), 2) == [pace, 2 * pace]
 
@@ -210,3 +213,16 @@ def test_a_round_counts_for_the_easiest_level_that_was_played():
     assert view(replace(table, phase=Phase.FINISHED), 0, 0).easiest == "easy"
     before_play = at(0, new_table(Mode.COMPUTER, CHAIN), (0, Join("a", "")), (0, SetLevel(Level.HARD)), (0, Ready()))
     assert before_play.easiest.name == "hard"
+
+
+def test_a_match_that_is_called_off_has_no_winner_and_is_not_dealt_again():
+    for table in (met(terms=PARTY), at(1, met(terms=PARTY), *GO_ON), at(1, met(DRAWN, PARTY), *GO_ON)):
+        over = at(2, table, (0, CallOff()))
+        assert (view(over, 0, 2).ended, view(over, 0, 2).winner, next_tick(over)) == ("called_off", None, None)
+    resigned = at(1, met(terms=PARTY), *GO_ON, (0, Resign(1)))
+    assert at(2, resigned, (0, CallOff())) is resigned
+
+
+def test_a_round_that_both_have_left_is_lost_by_whoever_left_first():
+    table = at(9000, at(2000, racing(), (0, Leave("a"))), (1, Leave("b")))
+    assert ending(table) == (32_000, "forfeit", 1)

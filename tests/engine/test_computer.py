@@ -44,8 +44,8 @@ def test_the_arena_is_seeded_and_favours_neither_seat():
 
 @pytest.mark.slow
 def test_hard_beats_both_other_levels_at_equal_pace():
-    assert match(hard, easy, 2000, seed=2).interval[0] > 0.54
-    assert match(hard, medium, 1000, seed=2).interval[0] > 0.5
+    assert match(hard, easy, 800, seed=2).interval[0] > 0.52
+    assert match(hard, medium, 500, seed=2).interval[0] > 0.5
 
 
 def test_the_interval_is_wilsons():

@@ -14,7 +14,6 @@ from games.engine.commands import (
     Refusal,
     Resign,
     SetLevel,
-    Start,
     Tick,
 )
 from games.engine.lifecycle import apply, deserted, next_tick
@@ -49,10 +48,8 @@ IN_PHASE = {
 def test_play_starts_three_seconds_after_both_are_ready():
     counting = after(after(WAITING, (0, Ready()), now=500), (1, Ready()), now=2000)
     assert (view(counting, 0, now=3000).starts_in_ms, next_tick(counting)) == (2000, 5000)
-    # The server submits Tick. Start is the released name for the same step.
-    for command in (Tick(), Start()):
-        assert after(counting, (0, command), now=4999) is counting
-        assert after(counting, (0, command), now=5000).phase is Phase.PLAYING
+    assert after(counting, (0, Tick()), now=4999) is counting
+    assert after(counting, (0, Tick()), now=5000).phase is Phase.PLAYING
 
 
 def test_a_player_can_be_ready_before_the_other_arrives():
@@ -138,7 +135,7 @@ def test_commands_of_another_mode_are_not_allowed():
 def test_the_rounds_time_leaves_out_pauses_and_the_time_that_a_server_was_down():
     table = after(playing(LAST_TWO), (0, Play(1, "7H", 0)), now=700)
     table = after(table, (0, Leave("connection 0", lapsed=True)), JOINS[0], (0, Ready()), (1, Ready()), now=90_000)
-    table = after(after(table, (0, Start()), now=93_000), (0, Play(1, "6C", 0)), now=93_500)
+    table = after(after(table, (0, Tick()), now=93_000), (0, Play(1, "6C", 0)), now=93_500)
     assert view(table, 0, 0).time_ms == 1200
 
 

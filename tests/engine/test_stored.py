@@ -1,9 +1,12 @@
+import json
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from games.engine import record, stored
 from games.engine.table import Phase
+from games.engine.view import view
 from tests.positions import OPENING, playing
 
 STATE = stored.dump(playing(OPENING))
@@ -17,7 +20,9 @@ def test_a_table_stored_in_format_1_opens_whole():
     assert stored.load(stored.dump(table)) == table
 
 
-@pytest.mark.parametrize("state", ["", "null", b"\xff", STATE[:-9], STATE.replace('"7H"', '"7C"'), '{"format":1}'])
+@pytest.mark.parametrize(
+    "state", ["", "null", b"\xff", STATE[:-9], STATE.replace('"7H"', '"7C"'), '{"format":1}', '{"format":2,"table":[]}']
+)
 def test_damage_is_recognised(state):
     assert stored.load(state) is None
 
@@ -40,4 +45,22 @@ def test_a_table_stored_in_format_2_opens_whole():
     text = Path(__file__).with_name("format_2.json").read_text().strip()
     table = stored.load(text)
     assert (table.paused_by.why, table.clocks.spent, table.terms.patience_ms) == ("dropped", (3000, 0), 30_000)
-    assert stored.dump(table) == text
+    assert stored.load(stored.dump(table)) == table
+    assert view(table, 0, 0).centre == ("7H", "KD")
+
+
+def in_format_2(**fields):
+    state = json.loads(Path(__file__).with_name("format_2.json").read_text())
+    return stored.load(json.dumps({"format": 2, "table": state["table"] | fields}))
+
+
+def test_format_2_keeps_its_players_its_stall_and_its_reason_for_a_forfeit():
+    assert in_format_2(sitters=[{"browser": "a"}, {}]).sitters[0].browser == "a"
+    assert in_format_2(stalled=True).stalled
+    forfeited = in_format_2(phase="finished", verdict={"ended": "forfeit", "winner": 0}, forfeit_reason="left")
+    assert view(forfeited, 0, 0).forfeit_reason == "left"
+
+
+def test_a_hidden_start_in_format_2_stays_hidden():
+    unplayed = in_format_2(record=record.begin(OPENING), position=msgspec.to_builtins(OPENING), clock=0)
+    assert view(unplayed, 0, 0).centre == ("??", "??")

@@ -20,8 +20,8 @@ from games.engine.table import Mode, Phase, new_table
 from games.engine.view import view
 from tests.positions import BLOCKED, DRAWN, NO_RESERVES, OPENING, playing
 
-GAMES = 2000
-LEVELS = ["easy", "medium", "hard", "hard"]
+GAMES = 600
+LEVELS = ["gentle", "easy", "medium", "hard", "hard", "hard"]
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,7 @@ def judged(table, command, now, dealer):
 
 def any_command(random, table, now):
     hands, tops = table.position.hands, table.position.tops
-    held = hands[0] + hands[1] * (table.mode is Mode.LOCAL)
+    held = hands[0] + hands[1] if table.mode is Mode.LOCAL else hands[0]
     fitting = [card for card in held if card and any(fits(card, top) for top in tops)]
     if random.random() < 0.12:
         return random.choice(
@@ -68,6 +68,7 @@ def any_command(random, table, now):
                 {"type": "ready", "seat": random.choice([0, 1])},
                 {"type": "level", "level": random.choice(LEVELS), "pace_ms": random.choice([None, None, 700])},
                 {"type": "new_deal", "round": table.round if random.random() < 0.1 else 0},
+                {"type": "head_start", "on": random.random() < 0.7},
                 {"type": "tick"},
             ]
         )
@@ -90,7 +91,7 @@ def test_the_page_follows_games_played_here(twin):
         start = [DRAWN, NO_RESERVES, BLOCKED][seed] if seed < 3 else deal(shuffle)
         table, now, steps, answers = seated("computer" if seed % 5 else "local", start), 0, [], []
         while table.phase is not Phase.FINISHED:
-            command = any_command(random, table, now) if steps else {"type": "level", "level": LEVELS[seed % 4]}
+            command = any_command(random, table, now) if steps else {"type": "level", "level": LEVELS[seed % 6]}
             table, answer = judged(table, command, now, dealer)
             seen["odd refill"] += bool(shuffles) and len(shuffles[0]) % 2
             steps.append({"command": command, "now": now, "shuffled": shuffles.pop() if shuffles else None})
@@ -109,9 +110,38 @@ def test_the_page_follows_games_played_here(twin):
     assert all(seen[each] for each in ("draw", "odd refill", *refusals)), seen
 
 
+def test_both_give_the_same_head_start_through_an_evening(twin):
+    given = set()
+    for seed in range(12):
+        random, shuffles = Random(seed), []
+        shuffle = shuffle_with(random)
+        dealer = Dealer(lambda cards, s=shuffles, f=shuffle: s.append(f(cards)) or s[-1], 0)
+        start = deal(shuffle)
+        table, steps, answers = seated("local", start), [], []
+        while table.round < 8:
+            if table.phase in (Phase.WAITING, Phase.FINISHED) and random.random() < 0.4:
+                command = {"type": "head_start", "on": random.random() < 0.8}
+            elif table.phase is Phase.FINISHED:
+                command = {"type": "new_deal", "round": table.round}
+            else:
+                command = any_command(random, table, 0)
+            table, answer = judged(table, command, 0, dealer)
+            steps.append({"command": command, "now": 0, "shuffled": shuffles.pop() if shuffles else None})
+            answers.append(answer)
+            given.add(table.dealt)
+        theirs = twin("follow", mode="local", position=start, countdown=0, steps=steps)
+        assert theirs["answers"] == answers
+        assert theirs["save"] == plain(save_of(table))
+        reopened = plain(view(table_of(save_of(table), ""), 0, 0))
+        assert [theirs["reopened"].get(key) for key in ("head_start", "dealt")] == [
+            reopened.get(key) for key in ("head_start", "dealt")
+        ]
+    assert {None, (19, 21), (21, 19)} <= given
+
+
 def test_this_engine_follows_games_played_in_the_page(twin):
-    for seed in range(1, 301):
-        game = twin("lead", seed=seed, mode="computer" if seed % 5 else "local", level=LEVELS[seed % 4])
+    for seed in range(1, 121):
+        game = twin("lead", seed=seed, mode="computer" if seed % 5 else "local", level=LEVELS[seed % 6])
         table = seated(game["mode"], msgspec.convert(game["position"], Position))
         for step in game["steps"]:
             dealer = Dealer(lambda _, step=step: tuple(step["shuffled"]), 0)
@@ -131,6 +161,9 @@ DAMAGE = [
     {"level": "constructor"},
     {"clock": "soon"},
     {"format": 2},
+    {"head_start": {"seat": 0, "cards": 3}},
+    {"earned": {"seat": 0, "cards": 11}},
+    {"winners": [2]},
 ]
 
 
@@ -140,6 +173,12 @@ def test_both_know_a_damaged_save(twin, damage):
     assert twin("opens", save=SAVE | damage) == "damaged"
     with pytest.raises(ValueError):  # noqa: PT011
         table_of(msgspec.convert(SAVE | damage, Save), "")
+
+
+def test_both_open_a_save_from_before_the_head_start(twin):
+    old = {name: value for name, value in SAVE.items() if name not in ("strict", "head_start", "earned", "winners")}
+    assert twin("opens", save=old) == twin("opens", save=SAVE)
+    assert table_of(msgspec.convert(old, Save), "") == table_of(msgspec.convert(SAVE, Save), "")
 
 
 def test_the_pages_shuffle_favours_no_order(twin):

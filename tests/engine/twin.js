@@ -71,7 +71,10 @@ async function shuffles({ count }) {
 }
 
 const jobs = {
-  ...{ follow, lead, opens, shuffles },
+  follow,
+  lead,
+  opens,
+  shuffles,
   numbers: ({ given }) => Object.assign(numbers, given),
   missed({ times }) {
     const all = [{}];

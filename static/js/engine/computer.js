@@ -81,12 +81,26 @@ function hard(view, choice) {
   const open = around([here, there]);
   const [followsHere, followsThere, late] = [reach.includes(here), reach.includes(there), !view.deck].map(Number);
   const features = [
-    ...[chain, Number(chain > 0), followsHere, followsThere],
-    ...[holds(open), share(open) * view.opponentHolds, chain * (1 - holds(open))],
-    ...[reply(here, true), reply(there, true), followsHere * reply(here, false), followsThere * reply(there, false)],
-    ...[ranks.filter((rank) => rank === here).length, reach.length / 2, plenty(reach) * 6],
-    ...[reach.filter((rank) => ranks.includes(rank)).length / 2, plenty([here]) * 13, plenty(around([here])) * 6],
-    ...[late * chain, late * holds(open), (late * reach.length) / 2],
+    chain,
+    Number(chain > 0),
+    followsHere,
+    followsThere,
+    holds(open),
+    share(open) * view.opponentHolds,
+    chain * (1 - holds(open)),
+    reply(here, true),
+    reply(there, true),
+    followsHere * reply(here, false),
+    followsThere * reply(there, false),
+    ranks.filter((rank) => rank === here).length,
+    reach.length / 2,
+    plenty(reach) * 6,
+    reach.filter((rank) => ranks.includes(rank)).length / 2,
+    plenty([here]) * 13,
+    plenty(around([here])) * 6,
+    late * chain,
+    late * holds(open),
+    (late * reach.length) / 2,
   ];
   return Math.round(sum(features.map((value, index) => value * numbers.hard.weights[index])) * 1e9);
 }
@@ -94,7 +108,7 @@ function hard(view, choice) {
 /** @type {(level: string, view: ComputerView) => Choice} The first of the best. There must be a card that fits. */
 export function choose(level, view) {
   const options = choices(view.hand, view.centre);
-  if (level === "easy") return options[0];
+  if (level === "gentle" || level === "easy") return options[0];
   const merits = options.map((choice) => (level === "hard" ? hard : medium)(view, choice));
   return options[merits.indexOf(Math.max(...merits))];
 }

@@ -1,10 +1,12 @@
 // How a command changes a solo table: the twin of lifecycle.py. A string is a refusal.
 
-/** @import { Command, Dealer, Opponent, Position, Shuffle, Table } from "../types.js" */
+/** @import { Command, Dealer, Opponent, Position, Shuffle } from "../types.js" */
+/** @import { Table } from "./types.js" */
 
 import { choose } from "./computer.js";
+import { afterWin, EVEN, given, opposite, unevenCounts } from "./head_start.js";
 import { numbers } from "./numbers.js";
-import { anyFits, buried, deal, flip, over, play, tops } from "./rules.js";
+import { anyFits, buried, deal, flip, over, play, tops, winner } from "./rules.js";
 import { computerView } from "./view.js";
 
 /** @type {(opponent: {level?: string, pace_ms?: number | null}) => number} */
@@ -12,12 +14,35 @@ export const paceOf = ({ level = "", pace_ms }) => pace_ms || numbers.paces[leve
 
 /** @type {(mode: Table["mode"], position: Position) => Table} */
 export function newTable(mode, position) {
-  const stacks = [...position.hands, ...position.decks, ...position.centre, ...position.reserves];
   return {
-    ...{ mode, position, record: stacks.map((stack) => stack.map((card) => card ?? "--").join("")).join(" ") },
-    ...{ level: "easy", pace_ms: null, easiest: null, beat: 0, round: 1, phase: "waiting", flips: 0, recycled: [] },
-    ...{ clock: 0, clockAt: 0, pauses: 0, ready: [false, false], played: false, last: { type: "join", seat: 0 } },
+    mode,
+    ...laidOut(position),
+    level: "easy",
+    pace_ms: null,
+    easiest: null,
+    beat: 0,
+    round: 1,
+    phase: "waiting",
+    flips: 0,
+    recycled: [],
+    clock: 0,
+    clockAt: 0,
+    pauses: 0,
+    ready: [false, false],
+    played: false,
+    last: { type: "join", seat: 0 },
+    strict: false,
+    head_start: null,
+    earned: EVEN,
+    winners: [],
   };
+}
+
+/** @param {Position} position What a table keeps of its deal. */
+function laidOut(position) {
+  const stacks = [...position.hands, ...position.decks, ...position.centre, ...position.reserves];
+  const record = stacks.map((stack) => stack.map((card) => card ?? "--").join("")).join(" ");
+  return { position, record, dealt: unevenCounts(position) };
 }
 
 /** @param {Table} table When the countdown ends or the computer plays, if either is to come. */
@@ -29,6 +54,13 @@ export function nextDue(table) {
 
 /** @type {(table: Table, command: Command, now: number, dealer: Dealer) => Table | string} */
 export function apply(table, command, now, dealer) {
+  const after = changed(table, command, now, dealer);
+  const ended = typeof after !== "string" && after.phase === "finished" && table.phase !== "finished";
+  return ended && after.mode === "local" ? afterRound(after) : after;
+}
+
+/** @type {typeof apply} */
+function changed(table, command, now, dealer) {
   const { type, round } = command;
   const moving = type === "play" || type === "flip";
   if ((moving || type === "new_deal") && round !== table.round) return "stale";
@@ -51,21 +83,39 @@ export function apply(table, command, now, dealer) {
       return ready(table, command.seat, now, dealer.countdown);
     case "pause": {
       if (table.phase !== "playing" && table.phase !== "countdown") return table;
-      const pausedBy = { seat: 0, why: command.why ?? "pause" };
-      const rest = { clock: clockOn(table, now), pauses: table.pauses + 1, ready: [false, false], pausedBy };
-      return { ...table, ...rest, phase: "paused", last: { type, seat: 0 } };
+      return {
+        ...table,
+        phase: "paused",
+        clock: clockOn(table, now),
+        pauses: table.pauses + 1,
+        ready: [false, false],
+        pausedBy: { seat: 0, why: command.why ?? "pause" },
+        last: { type, seat: 0 },
+      };
     }
     case "new_deal": {
-      const { mode, level, pace_ms, played } = table;
-      const fresh = newTable(mode, dealer.position ?? deal(dealer.shuffle));
-      return { ...fresh, level, pace_ms, played, round: table.round + 1, last: { type, seat: 0 } };
+      const { mode, level, pace_ms, played, head_start, earned, winners } = table;
+      const position = given(dealer.position ?? deal(dealer.shuffle), head_start ?? EVEN);
+      return {
+        ...newTable(mode, position),
+        level,
+        pace_ms,
+        played,
+        head_start,
+        earned,
+        winners,
+        round: table.round + 1,
+        last: { type, seat: 0 },
+      };
     }
+    case "head_start":
+      return setHeadStart(table, Boolean(command.on));
     case "level": {
       const { level = "", pace_ms = null } = command;
       if (table.mode !== "computer") return "not_allowed";
       if (level === table.level && pace_ms === table.pace_ms) return table;
-      const changed = { ...table, level, pace_ms, last: { type, seat: 0 } };
-      return table.phase === "playing" ? facingComputer(changed) : changed;
+      const levelled = { ...table, level, pace_ms, last: { type, seat: 0 } };
+      return table.phase === "playing" ? facingComputer(levelled) : levelled;
     }
   }
   return "not_allowed";
@@ -100,10 +150,12 @@ export function flipped(table, seat, now, shuffle) {
 /** @type {(table: Table, position: Position, line: string, now: number, beat: number) => Table} */
 function moved(table, position, line, now, beat) {
   const clock = clockOn(table, now);
-  const timed = { clock, clockAt: now, beat: table.mode === "computer" ? beat : 0, played: true };
   return {
     ...table,
-    ...timed,
+    clock,
+    clockAt: now,
+    beat: table.mode === "computer" ? beat : 0,
+    played: true,
     position,
     phase: over(position) ? "finished" : "playing",
     record: `${table.record}\n${clock} ${line}`,
@@ -120,6 +172,34 @@ function ready(table, seat, now, countdown) {
   const marked = { ...table, ready: marks, last: { type: "ready", seat: seat ?? 0 } };
   if (local && marks.includes(false)) return marked;
   return countdown ? { ...marked, phase: "countdown", clockAt: now + countdown } : started(marked, now);
+}
+
+/** @type {(table: Table, on: boolean) => Table | string} */
+function setHeadStart(table, on) {
+  if (table.mode !== "local" || (table.phase !== "waiting" && table.phase !== "finished")) return "not_allowed";
+  if (on === Boolean(table.head_start)) return table;
+  const switched = {
+    ...table,
+    head_start: on ? table.earned : null,
+    earned: EVEN,
+    winners: [],
+    ready: [false, false],
+    last: { type: "head_start", seat: 0 },
+  };
+  if (table.phase === "finished") return switched;
+  return {
+    ...switched,
+    ...laidOut(given(table.position, table.head_start ? opposite(table.head_start) : table.earned)),
+  };
+}
+
+/** @type {(table: Table) => Table} What a round on one device means for the head start. */
+function afterRound(table) {
+  const won = winner(table.position);
+  if (won === null) return { ...table, winners: [] };
+  const winners = [...table.winners.slice(-1), won];
+  const next = afterWin(table.head_start ?? EVEN, table.position, 1 - won);
+  return table.head_start ? { ...table, winners, head_start: next } : { ...table, winners, earned: next };
 }
 
 /** @type {(table: Table, now: number) => Table} */

@@ -4,6 +4,7 @@
  * @typedef {object} Numbers
  * @property {Record<string, number>} paces
  * @property {number} slack
+ * @property {number} mostHeadStart
  * @property {number} countdown
  * @property {{weights: number[], passed: number, oneOfSeveral: number, drawn: number, remembered: number}} hard
  * @property {{window: number, freeze: number, longFreeze: number, beaten: number}} fumbles

@@ -22,6 +22,9 @@ export function winner({ hands }) {
   return seat < 0 ? null : seat;
 }
 
+/** @type {(position: Position, seat: number) => number} */
+export const cardsLeft = ({ hands, decks }, seat) => decks[seat].length + hands[seat].filter(Boolean).length;
+
 /** @param {Position} position Won, or drawn: no flip could ever bring a card that either hand can use. */
 export function over(position) {
   return (

@@ -1,6 +1,7 @@
 // What the person and the computer may see: the twin of view.py.
 
-/** @import { ComputerView, State, Table } from "../types.js" */
+/** @import { ComputerView, State } from "../types.js" */
+/** @import { Table } from "./types.js" */
 
 import { HIDDEN } from "./cards.js";
 import { numbers } from "./numbers.js";
@@ -8,11 +9,17 @@ import { blocked, tops, winner } from "./rules.js";
 
 /** @type {(table: Table, now: number) => Omit<State, "ack">} */
 export function view(table, now) {
-  const { mode, round, phase, flips, last, position, easiest } = table;
+  const { mode, round, phase, flips, last, position, easiest, winners } = table;
   const finished = phase === "finished";
   const won = finished ? winner(position) : null;
   return {
-    ...{ mode, seat: 0, round, phase, flips, last, winner: won },
+    mode,
+    seat: 0,
+    round,
+    phase,
+    flips,
+    last,
+    winner: won,
     centre: tops(position),
     reserves: position.reserves.map((reserve) => reserve.length),
     blocked: blocked(position),
@@ -29,6 +36,9 @@ export function view(table, now) {
     pauses: table.pauses || undefined,
     paused_by: phase === "paused" ? table.pausedBy : undefined,
     damaged: table.damaged,
+    head_start: table.head_start ?? undefined,
+    dealt: table.dealt ?? undefined,
+    won_twice: (finished && winners.length === 2 && winners[0] === winners[1]) || undefined,
     ...(finished && { time_ms: table.clock, ended: won === null ? "draw" : "cards" }),
     ...(finished && easiest && { easiest: easiest.pace_ms ? "match" : easiest.level }),
   };

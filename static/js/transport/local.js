@@ -1,6 +1,7 @@
 // The transport with no server: the page's own engine judges.
 
-/** @import { Command, Dealer, Listener, State, Table } from "../types.js" */
+/** @import { Table } from "../engine/types.js" */
+/** @import { Command, Dealer, Listener, State } from "../types.js" */
 
 import { afterPaint } from "../dom.js";
 import { apply, nextDue } from "../engine/lifecycle.js";
@@ -10,6 +11,9 @@ import { shuffle } from "../random.js";
 import { pref, setPref } from "../ui/prefs.js";
 
 const now = () => Math.round(performance.now());
+
+/** @param {Table} table The page applies strict play, so its switch is a choice that the browser remembers. */
+const strictPref = (table) => (table.mode === "local" ? "strictLocal" : "strict");
 
 /** A table in the page. Its subclasses say where it comes from, and where it is kept. */
 export class Local {
@@ -66,11 +70,21 @@ export class Local {
   /** @type {(command: Command, id: string | null, at: number) => void} */
   judge(command, id, at) {
     if (!this.table) return;
-    if (command.type === "strict") setPref(this.table.mode === "local" ? "strictLocal" : "strict", !!command.on);
-    const after = command.type === "strict" ? this.table : apply(this.table, command, at, this.dealer);
-    if (typeof after !== "string") return this.show(after, id);
+    if (command.type === "strict") {
+      setPref(strictPref(this.table), Boolean(command.on));
+      return this.show(this.table, id);
+    }
+    const after = apply(this.table, command, at, this.dealer);
+    if (typeof after !== "string") return this.show(this.#notingStrict(this.table, after), id);
     this.listener.message({ type: "rejected", id, reason: after });
     if (after === "not_blocked") this.listener.message({ type: "nudge" });
+  }
+
+  /** @type {(before: Table, after: Table) => Table} A round counts as strict if it was so from its start to its end. */
+  #notingStrict(before, after) {
+    if (before.phase === "finished" || after.phase === "waiting") return after;
+    const strict = Boolean(pref(strictPref(after))) && (before.phase === "waiting" || before.strict);
+    return strict === after.strict ? after : { ...after, strict };
   }
 
   /** @type {(table: Table, ack?: string | null) => void} */
@@ -83,8 +97,7 @@ export class Local {
     const due = this.due(table);
     if (due !== null) this.#timer = setTimeout(() => this.#judgeAll({ type: "tick" }), due - now());
     if (!before) this.listener.link("open");
-    const byLevel = table.level !== "easy" && !table.pace_ms;
-    const strict = table.mode === "local" ? pref("strictLocal") : (pref("strict") ?? byLevel);
+    const strict = Boolean(pref(strictPref(table)));
     this.listener.message({ type: "state", ack, strict, ...view(table, now()), ...this.extras(table) });
   }
 
