@@ -2,12 +2,23 @@
 
 from collections import Counter, deque
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
+from typing import Self
 
 from django.db import models
 from django.db.models import F
 
 from . import clock
+
+
+class QuotaQuerySet(models.QuerySet["Quota"]):
+    """A window that ends further off than `longest` began under a wrong clock, and counts as ended."""
+
+    def current(self, longest: timedelta) -> Self:
+        return self.filter(resets_at__range=(clock.now(), clock.now() + longest))
+
+    def ended(self, longest: timedelta) -> Self:
+        return self.exclude(resets_at__range=(clock.now(), clock.now() + longest))
 
 
 class Quota(models.Model):
@@ -16,6 +27,8 @@ class Quota(models.Model):
     name = models.CharField(primary_key=True, max_length=64)
     used = models.IntegerField(default=0)
     resets_at = models.DateTimeField()
+
+    objects = QuotaQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
