@@ -1,6 +1,5 @@
 """The operator's view of the rooms. It shows no key and no card."""
 
-from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
@@ -15,11 +14,13 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path
 from django.utils.timesince import timesince
 
-from .codes import find_code
+from .codes import CODE_LENGTH, find_code
 from .engine import stored
+from .housekeeping import counted_time
 from .housekeeping.cleanup import counted, delete_rows
+from .housekeeping.overview import cleanup_report
 from .limits import SIGN_INS
-from .models import ROOM_DAYS, Connection, Fact, Party, Replay, Room, SaveSlot, Worker
+from .models import ROOM_DAYS, Connection, Party, Replay, Room, SaveSlot, Worker, clock
 from .pages.visitor import address_of
 from .parties.deleting import delete_parties
 
@@ -39,6 +40,11 @@ class ThrottledSignIn(AdminAuthenticationForm):
 admin.site.login_form = ThrottledSignIn
 
 
+def _expired_rooms() -> QuerySet[Room]:
+    """By the date that the cleanup believes."""
+    return Room.objects.expired(now=clock.now() - counted_time.doubted())
+
+
 class ExpiredFilter(admin.SimpleListFilter):
     title = "expiry"
     parameter_name = "expired"
@@ -47,7 +53,7 @@ class ExpiredFilter(admin.SimpleListFilter):
         return [("yes", "Expired")]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        return queryset.expired() if self.value() == "yes" else queryset
+        return queryset & _expired_rooms() if self.value() == "yes" else queryset
 
 
 class ByCode(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -56,9 +62,13 @@ class ByCode(admin.ModelAdmin):  # type: ignore[type-arg]
     ordering = ["-last_active"]
     search_fields = ["code"]
     search_help_text = "A code, or its link."
+    show_full_result_count = False
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        return super().get_search_results(request, queryset, find_code(search_term) or search_term)
+        code = find_code(search_term)
+        if code and len(code) == CODE_LENGTH:
+            return queryset.filter(pk=code), False  # by the index, where a part of a code needs a scan
+        return super().get_search_results(request, queryset, code or search_term)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -69,7 +79,15 @@ class ByCode(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(Room)
 class RoomAdmin(ByCode):
-    list_display = fields = readonly_fields = ("code", "age", "last_active", "phase", "seats_taken", "connected")
+    list_display = fields = readonly_fields = (
+        "code",
+        "kind",
+        "age",
+        "last_active",
+        "phase",
+        "seats_taken",
+        "connected",
+    )
     list_filter = [ExpiredFilter]
     actions = ["delete_selected"]
 
@@ -120,10 +138,10 @@ class RoomAdmin(ByCode):
         delete_rows(Room.objects.filter(pk=obj.pk))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        live = Connection.objects.live()
+        live = Connection.objects.live().exclude(table=None)
         totals = {
             "Rooms": Room.objects.count(),
-            "Expired": Room.objects.expired().count(),
+            "Expired": _expired_rooms().count(),
             "Tables in use": live.values("table").distinct().count(),
             "Players": live.filter(seat__isnull=False).count(),
             "Watchers": live.filter(seat=None).count(),
@@ -132,10 +150,7 @@ class RoomAdmin(ByCode):
             "Replays": Replay.objects.count(),
             "Workers": Worker.objects.live().count(),
         }
-        cleanup = Fact.objects.filter(name="cleanup").values_list("value", flat=True).first()
-        context: dict[str, object] = {"totals": totals, "may_delete": self.has_delete_permission(request)}
-        if cleanup:
-            context |= {"cleaned_at": datetime.fromisoformat(cleanup["at"]), "cleaned": cleanup["deleted"]}
+        context = {"totals": totals, "cleanup": cleanup_report(), "may_delete": self.has_delete_permission(request)}
         return super().changelist_view(request, context)
 
     def get_urls(self) -> list[URLPattern]:
@@ -146,9 +161,9 @@ class RoomAdmin(ByCode):
         if not self.has_delete_permission(request):
             raise PermissionDenied
         if request.method == "POST":
-            self._delete(request, Room.objects.expired(), "expired room")
+            self._delete(request, _expired_rooms(), "expired room")
             return redirect("admin:games_room_changelist")
-        return self._ask(request, "Delete expired rooms", Room.objects.expired().count(), days=ROOM_DAYS)
+        return self._ask(request, "Delete expired rooms", _expired_rooms().count(), days=ROOM_DAYS)
 
     def _ask(self, request: HttpRequest, title: str, count: int, **more: object) -> HttpResponse:
         context = self.admin_site.each_context(request) | {"title": title, "count": count, **more}

@@ -6,10 +6,13 @@ import time
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
+from .. import limits
 from ..models import (
     REPLAY_DAYS,
     ROOM_DAYS,
@@ -21,27 +24,30 @@ from ..models import (
     DeviceLink,
     Fact,
     Handover,
-    Listener,
     Party,
     Player,
-    Quota,
     Replay,
     ReplayQuerySet,
     Room,
     SaveSlot,
     SeatRequest,
-    Seeker,
     StoredTable,
     Worker,
     clock,
 )
+from ..models.lifetimes import UPGRADE_BACKUP_DAYS
 from ..ordering import forget
+from ..parties.deleting import delete_parties
 from ..replays import progress
+from . import counted_time
 
 logger = logging.getLogger(__name__)
 
 BATCH = 20
+UPGRADE_BACKUPS = "before-*.sqlite3"  # in the data folder
 _REST = 2  # times as long as a batch took
+_EVERY_SECONDS = 600
+_CLEANUPS = limits.Limit("cleanup", 1, optional=False)  # an hour, across all workers
 
 stopping = threading.Event()  # ends a cleanup between two batches
 
@@ -61,6 +67,10 @@ def _delete(rows: QuerySet[Any], keys: list[Any]) -> int:
     """`rows` is asked again under the lock: someone may have connected since."""
     if isinstance(rows, ReplayQuerySet):
         return rows.erase()
+    if rows.model is Party:
+        count = rows.count()
+        delete_parties(rows)
+        return count
     tables = issubclass(rows.model, StoredTable)
     with transaction.atomic():
         if tables:
@@ -74,33 +84,53 @@ def _delete(rows: QuerySet[Any], keys: list[Any]) -> int:
     return len(doomed)
 
 
-def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False) -> dict[str, int]:
-    """How many of each kind were deleted, or would be."""
-    now = clock.now()
+def clean_up_if_due() -> float:
+    """A server's part. Returns the seconds until it should be called again."""
+    believed = counted_time.count()
+    delete_rows(limits.ended_quotas())  # They hold hashes of addresses, so they never wait for a doubted date.
+    if _CLEANUPS.take():
+        deleted = clean_up(now=believed)
+        if stopping.is_set():
+            _CLEANUPS.give_back("")
+        else:
+            logger.info("Cleanup deleted %s", in_words(deleted))
+    return _EVERY_SECONDS
+
+
+def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False, now: datetime | None = None) -> dict[str, int]:
+    """How many of each kind had expired by `now` and were deleted, or would be."""
+    now = now or clock.now()
     expired: dict[str, QuerySet[Any]] = {
-        "room": Room.objects.expired(room_days),
-        "party": Party.objects.expired(room_days),
-        "save slot": SaveSlot.objects.expired(),
+        "room": Room.objects.expired(room_days, now),
+        "party": Party.objects.expired(room_days, now),
+        "save slot": SaveSlot.objects.expired(now),
         "replay": Replay.objects.filter(finished_at__lt=now - timedelta(days=REPLAY_DAYS)),
     }
     if dry_run:
         return {name: rows.count() for name, rows in expired.items()}
-    delete_rows(Quota.objects.filter(resets_at__lt=now))
+    delete_rows(limits.ended_quotas())
     for model in (Handover, SeatRequest, DeviceLink):
         delete_rows(model.objects.filter(expires_at__lt=now))
-    delete_rows(Listener.objects.exclude(worker__in=Worker.objects.values("id")))
-    delete_rows(Seeker.objects.filter(seen_at__lt=now - timedelta(days=1)))
-    retire(Worker.objects.filter(seen_at__lt=now - timedelta(days=1)))
+    delete_rows(Session.objects.filter(expire_date__lt=now))
+    retire(Worker.objects.filter(seen_at__lt=now - timedelta(minutes=30)))
+    _delete_upgrade_backups(now - timedelta(days=UPGRADE_BACKUP_DAYS))
     # A best outlives its replay, so none goes unread.
     while progress.read_some(expired["replay"]) and not stopping.wait(0.02):
         pass
     DailyCount.store_noted()
     if stopping.is_set():
         return {}
-    _forget_progress(now - timedelta(days=SAVE_DAYS))
     deleted = {name: delete_rows(rows) for name, rows in expired.items()}
-    Fact("cleanup", {"at": now.isoformat(), "deleted": in_words(deleted)}).save()
+    _forget_progress(now - timedelta(days=SAVE_DAYS))
+    Fact("cleanup", {"at": clock.now().isoformat(), "deleted": in_words(deleted)}).save()
     return deleted
+
+
+def _delete_upgrade_backups(before: datetime) -> None:
+    """Nobody asked for them, and they would keep for ever what visitors have since had forgotten."""
+    for backup in settings.SPEED_DATA_DIR.glob(UPGRADE_BACKUPS):
+        if backup.stat().st_mtime < before.timestamp():
+            backup.unlink(missing_ok=True)
 
 
 def _forget_progress(before: datetime) -> None:
@@ -119,7 +149,9 @@ def retire(workers: QuerySet[Worker]) -> None:
     """Forget workers that have ended, and their sockets."""
     for worker in workers.values_list("id", flat=True):
         with transaction.atomic():
-            StoredTable.objects.lock(Connection.objects.filter(worker=worker).values_list("table", flat=True))
+            StoredTable.objects.lock(
+                Connection.objects.filter(worker=worker).exclude(table=None).values_list("table", flat=True)
+            )
             Worker.objects.filter(id=worker).delete()
 
 

@@ -3,7 +3,10 @@
 from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, timedelta
 
+from django.conf import settings
+
 from ..models import Connection, DailyCount, Fact, Worker, clock
+from . import counted_time
 
 DAYS = 30
 ROUNDS = {
@@ -25,18 +28,29 @@ _HEIGHT = 100  # of the chart's tallest bar
 
 
 def overview() -> dict[str, object]:
-    facts = dict(Fact.objects.filter(name__in=["errors", "cleanup", "backup"]).values_list("name", "value"))
-    workers, cleanup = list(Worker.objects.live()), facts.get("cleanup")
+    facts = dict(Fact.objects.filter(name__in=["errors", "backup"]).values_list("name", "value"))
+    workers = list(Worker.objects.live())
+    backup = facts.get("backup")
     return {
+        "version": settings.SPEED_VERSION,
         "columns": [*ROUNDS.values(), *OTHERS.values()],
         "days": _days(),
         "players": Connection.objects.live().filter(seat__isnull=False).count(),
         "workers": len(workers),
         "failing": sorted({worker.failing for worker in workers} - {""}),
         "errors": [(datetime.fromtimestamp(at, UTC), cause) for at, cause in facts.get("errors", ())],
-        "cleanup": cleanup and cleanup | {"at": datetime.fromisoformat(cleanup["at"])},
-        "backed_up_at": "backup" in facts and datetime.fromisoformat(facts["backup"]),
+        "cleanup": cleanup_report(),
+        "backed_up_at": datetime.fromisoformat(backup) if backup else None,
     }
+
+
+def cleanup_report() -> dict[str, object]:
+    report: dict[str, object] = {}
+    if last := Fact.objects.filter(name="cleanup").values_list("value", flat=True).first():
+        report.update(at=datetime.fromisoformat(last["at"]), deleted=last["deleted"])
+    if (doubted := counted_time.doubted()) > counted_time.WORTH_SAYING:
+        report.update(doubted=counted_time.in_words(doubted), doubt_days=counted_time.DOUBT_DAYS)
+    return report
 
 
 def _days() -> list[dict[str, object]]:
@@ -51,7 +65,7 @@ def _days() -> list[dict[str, object]]:
             "day": day,
             "rounds": rounds[day],
             "counts": [counts[day][name] for name in (*ROUNDS, *OTHERS)],
-            "x": (DAYS - 1 - back) * 20,
+            "x": (DAYS - 1 - back) * 28,
             "height": round(_HEIGHT * rounds[day] / max(1, *rounds.values())),
         }
         for back, day in enumerate(days)

@@ -3,13 +3,14 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from games.housekeeping import counted_time
 from games.housekeeping.cleanup import clean_up, counted
 from games.models import ROOM_DAYS
 from speedsite import schema
 
 
 class Command(BaseCommand):
-    help = "Deletes idle rooms, and expired save slots and replays."
+    help = "Deletes idle rooms, and expired save slots and replays. It takes the machine's date to be right."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--older-than", type=float, default=ROOM_DAYS, metavar="DAYS", help="for rooms")
@@ -22,6 +23,7 @@ class Command(BaseCommand):
             schema.require_current()
         else:
             schema.migrate()
+            counted_time.believe()
         for name, count in clean_up(older_than, dry_run).items():
             if count or name == "room":
                 self.stdout.write(f"{'Would delete' if dry_run else 'Deleted'} {counted(count, name)}.")
