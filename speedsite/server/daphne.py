@@ -1,6 +1,8 @@
 """Daphne on a socket that is already listening, with the bounds that it has no options for."""
 
 import asyncio
+import faulthandler
+import signal
 import socket
 from collections.abc import Callable, Coroutine
 from typing import Any
@@ -17,6 +19,7 @@ from games.limits import MESSAGE_BYTES
 from ..pages import GONE
 from .game_protocol import GameProtocol
 from .requests import BoundedFactory
+from .supervisor import STOP_SECONDS
 
 _reactor: Any = reactor
 # Autobahn lays out each new socket's settings for a debug log that is off. That was a quarter of a connection's cost.
@@ -37,10 +40,12 @@ class SiteServer(Server):  # type: ignore[misc]
             websocket_max_message_size=MESSAGE_BYTES,
             websocket_max_frame_size=MESSAGE_BYTES,
             ready_callable=self._ready,
+            signal_handlers=False,
         )
         self.endpoints: list[str] = []
         self.sockets: set[GameProtocol] = set()
         self._listener, self._started, self._stopping = listener, started, stopping
+        self._signalled = False
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         """Tell the application what ASGI does not: a socket's round trip, and whether a waiting client has gone."""
@@ -63,6 +68,16 @@ class SiteServer(Server):  # type: ignore[misc]
         self.ws_factory.setProtocolOptions(failByDrop=False, closeHandshakeTimeout=3)
         self._port = _reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedFactory(self))
         self._opening = asyncio.ensure_future(self._started())
+        for signum in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_event_loop().add_signal_handler(signum, self._begin_to_stop)
+
+    def _begin_to_stop(self) -> None:
+        """A terminal or a platform signals every process, and the supervisor then signals its workers again."""
+        if not self._signalled:
+            self._signalled = True
+            # The supervisor has a deadline too, unless the signal was for this worker alone.
+            faulthandler.dump_traceback_later(STOP_SECONDS + 1, exit=True)
+            self.stop()
 
     async def _stop(self) -> None:
         self._port.stopReading()

@@ -1,41 +1,66 @@
 """Workers on one listening socket, each replaced if it dies."""
 
+import faulthandler
 import logging
 import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
+from contextlib import suppress
 
 logger = logging.getLogger(__name__)
 
-_STOP_SECONDS = 10
+# With the two seconds that the supervisor adds for itself, this is under the 15 that every recipe allows.
+STOP_SECONDS = 10
+SHOW_STACKS = signal.SIGUSR1  # A worker logs every thread's stack, and ends.
 
 
-def supervise(listener: socket.socket, workers: int) -> None:
-    """Keep that many running until SIGTERM or SIGINT, then stop them."""
-    stopping = threading.Event()
-    for signum in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(signum, lambda *_: stopping.set())
+def supervise(listener: socket.socket, workers: int) -> bool:
+    """Keep that many running until SIGTERM or SIGINT, then stop them. Returns whether all stopped in time."""
+    stopping = False
+
+    def begin_to_stop(*_: object) -> None:
+        # A handler interrupts this same thread, so it must take no lock. `threading.Event.set` takes the
+        # one that `wait` holds for a moment, and a signal in that moment would hang the process for good.
+        nonlocal stopping
+        if not stopping:
+            stopping = True
+            faulthandler.dump_traceback_later(STOP_SECONDS + 2, exit=True)
 
     def start() -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "speedsite.server.worker", str(listener.fileno())]
         return subprocess.Popen(command, pass_fds=[listener.fileno()], stdin=subprocess.PIPE)
 
+    for signum in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(signum, begin_to_stop)
     running = [start() for _ in range(workers)]
-    while not stopping.wait(0.2):
+    while not stopping:
+        time.sleep(0.1)
         for index, worker in enumerate(running):
-            if worker.poll() is not None:
+            if worker.poll() is not None and not stopping:
                 logger.warning("Worker %d ended with status %d; starting another", worker.pid, worker.returncode)
                 worker.communicate()
                 running[index] = start()
-    for worker in running:
+    return _stop(running)
+
+
+def _stop(workers: list[subprocess.Popen[bytes]]) -> bool:
+    for worker in workers:
         worker.terminate()
-    deadline = time.monotonic() + _STOP_SECONDS
-    for worker in running:
-        try:
+    late = _still_running(workers, STOP_SECONDS)
+    for worker in late:
+        logger.error("Worker %d has not stopped in %d seconds. Its threads are here:", worker.pid, STOP_SECONDS)
+        worker.send_signal(SHOW_STACKS)
+    for worker in _still_running(late, 1):
+        worker.kill()
+        worker.wait()
+    return not late
+
+
+def _still_running(workers: list[subprocess.Popen[bytes]], seconds: float) -> list[subprocess.Popen[bytes]]:
+    deadline = time.monotonic() + seconds
+    for worker in workers:
+        with suppress(subprocess.TimeoutExpired):
             worker.wait(max(0, deadline - time.monotonic()))
-        except subprocess.TimeoutExpired:
-            worker.kill()
-            worker.wait()
+    return [worker for worker in workers if worker.returncode is None]
