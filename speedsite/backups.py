@@ -1,4 +1,4 @@
-"""Copies of a SQLite database. A copy is one whole file, and carries the site's secret key."""
+"""Copies of a SQLite database. A copy is one whole file, and carries the site's secret key and no address."""
 
 import os
 import sqlite3
@@ -30,6 +30,7 @@ def back_up(target: Path) -> None:
     if target.exists() and target.stat().st_size and not _is_sqlite(target):
         raise CommandError(f"{target} exists, and is not an earlier backup. Choose another name.")
     with _checked_copy(database, target.parent) as copy:
+        _drop_addresses(copy)
         with closing(sqlite3.connect(copy)) as db, db:
             db.execute("CREATE TABLE speed_backup AS SELECT ? AS secret_key", [settings.SECRET_KEY])
         for suffix in _SIDE_FILES:
@@ -64,7 +65,18 @@ def restore(source: Path) -> Path | None:
         for path in (database, Path(f"{database}.lock"), settings.SPEED_DATA_DIR / "secret_key"):
             with suppress(FileNotFoundError):
                 os.chown(path, owner.st_uid, owner.st_gid)
-    return aside if aside.exists() else None
+    if not aside.exists():
+        return None
+    with suppress(sqlite3.Error):  # It may be damaged, and is then left as it is.
+        _drop_addresses(aside)
+    return aside
+
+
+def _drop_addresses(copy: Path) -> None:
+    """With the secret key, the hash of an address can be undone by trying them all. No restore needs these rows."""
+    with closing(sqlite3.connect(copy, isolation_level=None)) as db:
+        if db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
+            db.executescript("DELETE FROM games_quota; DELETE FROM games_connection; VACUUM")
 
 
 def _database() -> Path:

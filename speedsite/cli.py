@@ -9,12 +9,22 @@ import psycopg
 from django import db
 from django.core.management import execute_from_command_line
 
+from . import VERSION
 from .environment import WrongSetting
+from .file_modes import keep_files_private
+
+_WRITE_SOURCE_FILES = ("makemessages", "compilemessages", "makemigrations")
 
 
 def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else ""
+    if command in ("--version", "version"):
+        print(VERSION)
+        return
     try:
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings"))
+        if command not in _WRITE_SOURCE_FILES:
+            keep_files_private()
         execute_from_command_line(sys.argv)
     except WrongSetting as error:
         sys.exit(str(error))

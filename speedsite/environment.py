@@ -22,8 +22,17 @@ _OUR_REDIS_OPTIONS = (
     *("protocol", "decode_responses", "legacy_responses", "encoding", "max_connections", "timeout"),
     *("socket_timeout", "socket_connect_timeout", "socket_keepalive", "retry_on_timeout", "health_check_interval"),
 )
-_PRIVATE = "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 169.254.0.0/16 ::1 fc00::/7"
+_LOOPBACK = "127.0.0.0/8 ::1"
+_PRIVATE = f"{_LOOPBACK} 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 169.254.0.0/16 fc00::/7"
+_ASCII_LABEL = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _TLS_OPTIONS = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname")
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",  # What a visitor has been told is stored survives a power cut.
+    "secure_delete=ON",  # What has been deleted does not stay in the file's free pages.
+    "wal_autocheckpoint=0",  # Before SQLite 3.51.3, only one connection may checkpoint.
+    "journal_size_limit=16777216",  # That connection folds the log when its file has passed this size.
+)
 
 
 class WrongSetting(Exception):
@@ -119,19 +128,31 @@ def _as_browsers_spell(host: str) -> str:
     """Raises a ValueError for what cannot be a host's name."""
     if ":" in host:
         return f"[{IPv6Address(host)}]"
-    name = idna.encode(host, uts46=True).decode().removesuffix(".")
+    labels = idna.uts46_remap(host).removesuffix(".").split(".")
+    # The idna package refuses hyphens in a label's third and fourth places, which browsers and hosts accept.
+    name = ".".join(label if _ASCII_LABEL.fullmatch(label) else idna.alabel(label).decode() for label in labels)
     # A name that ends in a number is an address to a browser.
     return str(IPv4Address(name)) if name.rpartition(".")[2].isdigit() else name
 
 
 def trusted_proxies() -> list[IPv4Network | IPv6Network]:
+    value = text("SPEED_TRUSTED_PROXIES").lower() or _LOOPBACK
+    if value == "none":
+        return []
     try:
-        listed = text("SPEED_TRUSTED_PROXIES").lower().replace("private", _PRIVATE).replace(",", " ")
+        listed = value.replace("private", _PRIVATE).replace(",", " ")
         return [ip_network(part, strict=False) for part in listed.split()]
     except ValueError as error:
         raise WrongSetting(
-            f"SPEED_TRUSTED_PROXIES must list addresses or networks, or be `private`: {error}."
+            f"SPEED_TRUSTED_PROXIES must list addresses or networks, or be `private` or `none`: {error}."
         ) from None
+
+
+def header_name(name: str) -> str:
+    value = text(name)
+    if value and not re.fullmatch(r"[A-Za-z0-9-]+", value):
+        raise WrongSetting(f"{name} must be the name of one header, such as Fly-Client-IP, not {value!r}.")
+    return value.lower()
 
 
 def redis_url() -> str:
@@ -182,7 +203,6 @@ def database(folder: Path) -> dict[str, Any]:
         ours = {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True}
         return {**found, **ours, "OPTIONS": options}
     if found["ENGINE"].endswith("sqlite3") and found["NAME"] not in ("", ":memory:"):
-        pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=0"
         return {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": found["NAME"],
@@ -191,7 +211,7 @@ def database(folder: Path) -> dict[str, Any]:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 5,
-                "init_command": pragmas,
+                "init_command": "; ".join(f"PRAGMA {each}" for each in _PRAGMAS),
                 "cached_statements": 0,
             },
         }

@@ -21,6 +21,9 @@ class SiteMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if request.path == "/metrics":
+            # A scraper calls by any inner name, such as a container's. Its token is what admits it.
+            request.META["HTTP_HOST"] = "localhost"
         host = settings.SPEED_PUBLIC_URL.partition("//")[2] or request.get_host()
         response = self.get_response(request)
         if response.status_code == 405 and request.method == "GET":
@@ -36,7 +39,7 @@ class SiteMiddleware:
     def process_view(self, request: HttpRequest, *_: object) -> None:
         # The admin panel hands its addresses and forms to the database, and PostgreSQL takes no NUL.
         if request.path.startswith("/admin/"):
-            translation.activate("en")  # half of its words have no Russian
+            translation.activate(settings.LANGUAGE_CODE)  # The admin's own words are not translated.
             given = (
                 text for form in (request.GET, request.POST) for name, texts in form.lists() for text in (name, *texts)
             )

@@ -30,7 +30,7 @@ def _is_proxy(address: str) -> bool:
     return any(parsed in network for network in settings.SPEED_TRUSTED_PROXIES)
 
 
-def _is_ours(origin: str, host: str) -> bool:
+def is_ours(origin: str, host: str) -> bool:
     """Channels' own validator lets any site in when ALLOWED_HOSTS is `*`."""
     if origin == settings.SPEED_PUBLIC_URL:
         return bool(origin)
@@ -41,7 +41,7 @@ def _is_ours(origin: str, host: str) -> bool:
     return origin in spellings and validate_host(domain, settings.ALLOWED_HOSTS)
 
 
-def _explain(origin: str, host: str) -> None:
+def explain_refusal(origin: str, host: str) -> None:
     seldom(
         logger,
         "A page at %.100r was refused, as this site knows itself as %.100r. If that page is yours, set"
@@ -52,34 +52,45 @@ def _explain(origin: str, host: str) -> None:
 
 
 class BehindProxy:
-    """Believes X-Forwarded headers from a configured proxy, and from nobody else."""
+    """Believes X-Forwarded headers from a trusted proxy, and from nobody else."""
 
     def __init__(self, inner: Any) -> None:
         self.inner = inner
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if settings.SPEED_TRUSTED_PROXIES and scope.get("client") and _is_proxy(scope["client"][0]):
+        if scope.get("client") and _is_proxy(scope["client"][0]):
             _believe(scope)
-        elif header(scope, b"x-forwarded-for") and not settings.SPEED_TRUSTED_PROXIES:
-            seldom(logger, "Requests come through a proxy, and all share its limits. Set SPEED_TRUSTED_PROXIES.")
+        elif header(scope, b"x-forwarded-for"):
+            seldom(
+                logger,
+                "Requests come through a proxy that is not trusted, so all its visitors share one address's limits."
+                " If it is yours, name it in SPEED_TRUSTED_PROXIES.",
+            )
         if scope["type"] == "http":
             _follow_browser(scope)
         await self.inner(scope, receive, send)
 
 
-def _believe(scope: Any) -> None:
-    # Each proxy appends, so only the right-hand end is not the client's own invention.
+def _visitors_address(scope: Any) -> str:
+    # Each proxy appends, so only the right-hand end of a header is not the client's own invention.
+    name = settings.SPEED_CLIENT_IP_HEADER.encode()
+    if name and (given := header(scope, name).rpartition(",")[2].strip()):
+        return _without_port(given)
     hops = [_without_port(hop.strip()) for hop in header(scope, b"x-forwarded-for").split(",")]
-    if client := next((hop for hop in reversed(hops) if not _is_proxy(hop)), hops[0]):
+    return next((hop for hop in reversed(hops) if not _is_proxy(hop)), hops[0])
+
+
+def _believe(scope: Any) -> None:
+    if client := _visitors_address(scope):
         scope["client"] = [client, 0]
     if scope["type"] == "http" and header(scope, b"x-forwarded-proto").partition(",")[0] == "https":
         scope["scheme"] = "https"
     if not settings.SPEED_PUBLIC_URL:
         host = header(scope, b"x-forwarded-host").partition(",")[0] or header(scope, b"host")
         port = header(scope, b"x-forwarded-port")
-        _set_header(
-            scope, b"host", host if port in ("", "80", "443") or split_domain_port(host)[1] else f"{host}:{port}"
-        )
+        if port not in ("", "80", "443") and not split_domain_port(host)[1]:
+            host = f"{host}:{port}"
+        _set_header(scope, b"host", host)
 
 
 def _without_port(hop: str) -> str:
@@ -95,8 +106,6 @@ def _follow_browser(scope: Any) -> None:
         _set_header(scope, b"host", host.removesuffix(":443"))
     if origin == "null" and header(scope, b"sec-fetch-site") == "same-origin":
         _set_header(scope, b"origin", settings.SPEED_PUBLIC_URL or f"{scope['scheme']}://{host}")
-    elif origin and scope["method"] == "POST" and not _is_ours(origin, host):
-        _explain(origin, host)
     if scope["path"].startswith("/ws/"):
         seldom(logger, "A socket arrived as a plain request. Have the proxy pass the Upgrade and Connection headers.")
 
@@ -107,9 +116,9 @@ class SameOrigin:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         origin, host = header(scope, b"origin").lower(), header(scope, b"host").lower()
-        if _is_ours(origin, host):
+        if is_ours(origin, host):
             await self.inner(scope, receive, send)
         else:
-            _explain(origin, host)
+            explain_refusal(origin, host)
             await receive()
             await send({"type": "websocket.close"})

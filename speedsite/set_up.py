@@ -14,8 +14,8 @@ from django.db import connection
 from redis import Redis, RedisError, ResponseError
 
 from games.housekeeping.cleanup import retire
-from games.housekeeping.jobs import CLEANUPS, REPORT_SECONDS
-from games.models import Fact, Worker, clock
+from games.housekeeping.jobs import REPORT_SECONDS
+from games.models import Fact, Worker
 from games.ordering import checkpoints, redis_keys
 
 from . import environment
@@ -78,22 +78,14 @@ def keep_secret_key() -> None:
         Path(draft.name).replace(settings.SPEED_DATA_DIR / "secret_key")
 
 
-def check_clock() -> None:
-    """With SQLite there is no other clock to ask, so a leap of the date only puts the first cleanup off by an hour."""
-    last_run = Fact.objects.filter(name="probe").values_list("value", flat=True).first()
-    if last_run and (days := (clock.now().timestamp() - last_run) // 86400) >= 1 and CLEANUPS.take():
-        logger.warning(
-            "By the clock, the site last ran %d days ago. If that is wrong, set the date within the hour.", days
-        )
-
-
 def check_redis() -> None:
     try:
         with redis_keys.client(settings.REDIS_URL) as redis:
             ours = redis.eval(redis_keys.CLAIM_SITE, 0, *checkpoints.site())
             _check_info(redis)
+            _check_durability(redis)
     except (RedisError, OSError) as error:
-        raise CommandError(f"Cannot use Redis ({error}). Start it, or check REDIS_URL.") from None
+        raise _no_redis(error) from None
     if not ours:
         raise CommandError(
             "This Redis database belongs to another site, and the two would erase each other's moves. Give REDIS_URL"
@@ -101,11 +93,43 @@ def check_redis() -> None:
         )
 
 
+def redis_has_leases() -> bool:
+    try:
+        with redis_keys.client(settings.REDIS_URL) as redis:
+            seconds, _ = redis.time()
+            # Every release has kept its leases here, by Redis's clock and the skew of the site's from it.
+            now_ms = seconds * 1000 + float(redis.hget("speed:site", "skew") or 0)
+            return bool(redis.zcount("speed:workers", now_ms, "+inf"))
+    except (RedisError, OSError) as error:
+        raise _no_redis(error) from None
+
+
+def _no_redis(error: Exception) -> CommandError:
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return CommandError(
+            f"Redis's certificate cannot be verified ({error}). Name its authority by adding ?ssl_ca_certs=FILE to"
+            " REDIS_URL. For a self-signed certificate that you cannot get, as on Heroku, add ?ssl_cert_reqs=none."
+        )
+    return CommandError(f"Cannot use Redis ({error}). Start it, or check REDIS_URL.")
+
+
 def _check_info(redis: Redis) -> None:
     try:
         redis.info("replication")
     except ResponseError:
         logger.warning("This Redis user may not run INFO, so a failover to a replica will not be noticed. Allow +info.")
+
+
+def _check_durability(redis: Redis) -> None:
+    try:
+        found = redis.config_get("append*")
+    except ResponseError:
+        found = {}  # A platform's Redis seldom allows CONFIG.
+    if (found.get("appendonly"), found.get("appendfsync")) != ("yes", "always"):
+        logger.warning(
+            "This Redis does not show `appendonly yes` and `appendfsync always`. Without them, a power cut on its"
+            " machine can undo the last 2 seconds of moves."
+        )
 
 
 ANOTHER_SERVER = (

@@ -3,8 +3,9 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from . import environment, logs
+from . import VERSION, environment
 
+SPEED_VERSION = VERSION
 SPEED_DATA_DIR = environment.data_dir()
 SPEED_PUBLIC_URL = environment.public_url()
 SPEED_HOME = environment.home(SPEED_DATA_DIR)
@@ -12,6 +13,7 @@ SPEED_COUNTDOWN_MS = environment.whole_number("SPEED_COUNTDOWN_MS", 3000, 0, 60_
 SPEED_PATIENCE_MS = environment.whole_number("SPEED_PATIENCE_MS", 30_000, 100, 3_600_000)
 SPEED_RATE_LIMITS = environment.switch("SPEED_RATE_LIMITS", True)
 SPEED_TRUSTED_PROXIES = environment.trusted_proxies()
+SPEED_CLIENT_IP_HEADER = environment.header_name("SPEED_CLIENT_IP_HEADER")
 SPEED_METRICS_TOKEN = environment.text("SPEED_METRICS_TOKEN")
 SPEED_CONTACT = environment.text("SPEED_CONTACT")
 REDIS_URL = environment.redis_url()
@@ -38,6 +40,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "speedsite.middleware.SiteMiddleware",
+    "speedsite.cookies.CookieGuardMiddleware",
+    "games.pages.release.OtherReleaseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -74,6 +78,10 @@ _host = urlsplit(SPEED_PUBLIC_URL).hostname
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1", "[::1]"] if _host else ["*"]
 CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
 CSRF_FAILURE_VIEW = "games.pages.errors.csrf_failure"
+# All ports of a host share their cookies, and Django's usual names would be a neighbour's too.
+CSRF_COOKIE_NAME = "speed_csrf"
+SESSION_COOKIE_NAME = "speed_session"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SPEED_PUBLIC_URL.startswith("https:")
 SECURE_HSTS_SECONDS = 365 * 86400 if SESSION_COOKIE_SECURE else 0
 SECURE_REFERRER_POLICY = "same-origin"
@@ -83,8 +91,12 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000  # as many rooms as the admin panel's form can name in that size
 
 LANGUAGE_CODE = "en"
-LOCALE_PATHS = [Path(__file__).resolve().parents[1] / "games" / "locale"]  # so that the script's strings go there too
-LANGUAGES = [("en", "English"), ("ru", "Русский")]
+LOCALE_PATHS = [SPEED_DATA_DIR / "locale"]  # games/locale/, compiled when the site starts
+LANGUAGES = [
+    ("en", "English"),
+    ("es", "Español"),
+    ("ru", "Русский"),
+]
 LANGUAGE_COOKIE_AGE = 400 * 86400  # as long as the key lasts, which the privacy page says
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
@@ -104,20 +116,19 @@ LOGGING = {
         "plain": {"()": "speedsite.logs.Discreet", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
         "bare": {"()": "speedsite.logs.Discreet"},
     },
-    "filters": {"no_outages": {"()": lambda: logs.not_an_outage}},
+    "filters": {"brief_outages": {"()": "speedsite.logs.BriefOutages"}},
     "handlers": {
-        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_outages"]},
+        "console": {"class": "logging.StreamHandler", "formatter": "plain"},
         "admin": {
             "class": "games.housekeeping.error_log.Remembering",
             "formatter": "bare",
-            "filters": ["no_outages"],
             "level": "ERROR",
         },
     },
     "root": {"handlers": ["console", "admin"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR", "filters": ["brief_outages"]},
         "games.housekeeping.cleanup": {"level": "INFO"},
         # These repeat, every second, what the health check says once.
         "channels_redis": {"level": "CRITICAL"},

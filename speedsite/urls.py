@@ -6,5 +6,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
+handler403 = "games.pages.errors.forbidden"
 handler404 = "games.pages.errors.not_found"
 handler500 = "games.pages.errors.server_error"

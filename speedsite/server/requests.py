@@ -18,6 +18,9 @@ from ..logs import seldom
 logger = logging.getLogger(__name__)
 
 _SPARE_DESCRIPTORS = 128  # for the database, Redis, and requests that are being answered
+# A proxy that sends a request just as we close gives its visitor an error, so the proxy must close first.
+# Heroku's router keeps an idle connection for 90 s, Caddy for 120, Google's for 600 and Cloudflare for 900.
+IDLE_SECONDS = 920
 _COOKIE = re.compile(rb"[\x21-\x7e]+=[\x20-\x7e]*")
 
 
@@ -53,7 +56,7 @@ class BoundedChannel(http.HTTPChannel):
 
     def connectionMade(self) -> None:
         super().connectionMade()  # type: ignore[no-untyped-call]
-        self._arm()
+        self._arm(REQUEST_SECONDS)
         if len(self.factory.unfinished) + len(self.factory.server.sockets) > self.factory.most_descriptors:
             seldom(logger, "Nearly out of file descriptors, so the slowest requests are dropped. Raise `ulimit -n`.")
             slowest, _ = self.factory.unfinished.popitem(last=False)
@@ -70,7 +73,7 @@ class BoundedChannel(http.HTTPChannel):
     def dataReceived(self, data: bytes) -> None:
         if self._between_requests:
             self._between_requests = False
-            self._arm()
+            self._arm(REQUEST_SECONDS)
         if not self._refused:
             super().dataReceived(data)  # type: ignore[no-untyped-call]
 
@@ -102,7 +105,7 @@ class BoundedChannel(http.HTTPChannel):
             super().allContentReceived()  # type: ignore[no-untyped-call]
 
     def requestDone(self, request: Any) -> None:
-        self._arm()
+        self._arm(IDLE_SECONDS)
         self._between_requests = True
         super().requestDone(request)  # type: ignore[no-untyped-call]
 
@@ -115,9 +118,9 @@ class BoundedChannel(http.HTTPChannel):
             self.transport.write(head + b"Content-Length: %d\r\n\r\n%s" % (len(text), text))
             self.transport.loseWriteConnection()
 
-    def _arm(self) -> None:
+    def _arm(self, seconds: int) -> None:
         self._disarm()
-        self._deadline = self.callLater(REQUEST_SECONDS, self._too_slow)  # type: ignore[no-untyped-call]
+        self._deadline = self.callLater(seconds, self._too_slow)  # type: ignore[no-untyped-call]
         self.factory.unfinished[self] = None
 
     def _disarm(self) -> None:

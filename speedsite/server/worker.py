@@ -1,6 +1,7 @@
 """One Daphne process. The supervisor runs this module with the listening socket's descriptor."""
 
 import asyncio
+import faulthandler
 import gc
 import os
 import resource
@@ -8,19 +9,24 @@ import signal
 import socket
 import sys
 import threading
+import time
 from contextlib import suppress
 
 import django
 import uvloop
+from django.db import DatabaseError, connection
+from django.urls import get_resolver
 from twisted.internet import asyncioreactor
 
-from .. import static_files
+from .. import VERSION, schema, static_files
+from .supervisor import SHOW_STACKS
 
 
 def run(listener: socket.socket) -> None:
     use_uvloop()
     django.setup()
-    static_files.collect()  # a replaced worker may be of a newer release than its supervisor
+    _refuse_another_releases_data()
+    static_files.collect()
     # Keep this order: the application loads Django's apps, which the rest need.
     from speedsite.asgi import application  # isort: skip
     from .daphne import SiteServer
@@ -29,9 +35,6 @@ def run(listener: socket.socket) -> None:
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1 << 20), most))
     settle_collector()
-    # A page or a checkpoint on another thread must not keep a move waiting for the usual 5 ms.
-    # Much less than this, and in a crowd the moves are slower again.
-    sys.setswitchinterval(0.0005)
     SiteServer(application, listener, application.start, application.stop).run()
 
 
@@ -43,9 +46,25 @@ def use_uvloop() -> None:
 
 def settle_collector() -> None:
     # The loaded modules will never be garbage; walking them would only lengthen every collection.
+    get_resolver().reverse_dict  # noqa: B018 (loads the views)
+    gc.collect()
     gc.freeze()
-    # A full collection stops every round for as long as it takes to walk all the sockets, so it must be rare.
-    gc.set_threshold(700, 10, 200)
+
+
+def _refuse_another_releases_data() -> None:
+    """A release may be installed under a running supervisor, which would start it in place of a worker that dies."""
+    try:
+        stored = schema.stored_version()
+    except DatabaseError:
+        return  # The health check reports an outage, and the worker outlasts it.
+    finally:
+        connection.close()
+    if stored != VERSION:
+        print(
+            f"Speed {VERSION} is installed, but the database is another release's. Restart the site.", file=sys.stderr
+        )
+        time.sleep(5)  # The supervisor starts another at once.
+        sys.exit(1)
 
 
 def _end_with_supervisor() -> None:
@@ -55,5 +74,6 @@ def _end_with_supervisor() -> None:
 
 
 if __name__ == "__main__":
+    faulthandler.register(SHOW_STACKS, chain=True)
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     run(socket.socket(fileno=int(sys.argv[1])))

@@ -138,8 +138,8 @@ def post_room(site, **headers):
     person = Person(site)
     return person.http.post(
         f"{site.url}/rooms/",
-        {"csrfmiddlewaretoken": person.http.cookies["csrftoken"]},
-        headers={"Cookie": f"csrftoken={person.http.cookies['csrftoken']}", **headers},
+        {"csrfmiddlewaretoken": person.token},
+        headers={"Cookie": f"speed_csrf={person.token}", **headers},
         allow_redirects=False,
     )
 

@@ -1,33 +1,39 @@
-import time
 from typing import Any
 
-from django.core.management import CommandError
 from django.core.management.commands import migrate
-from django.db import OperationalError, connection, transaction
-from psycopg.errors import DeadlockDetected, LockNotAvailable
+from django.db import connection, transaction
+
+from speedsite import schema, upgrade
 
 _ADVISORY_LOCK = 0x5EEE
-_TRIES = 100
 
 
 class Command(migrate.Command):
-    """Django's own. On PostgreSQL it is one transaction, which gives way to servers that are still running."""
+    """Django's own, with the guards of an upgrade around it. On PostgreSQL it is one transaction."""
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if connection.vendor != "postgresql":
+        if options["plan"] or options["check_unapplied"]:
             super().handle(*args, **options)
-            return
-        for _ in range(_TRIES):
-            try:
-                with transaction.atomic(), connection.cursor() as cursor:
-                    # The lock belongs to the transaction, since a pooler would keep a session's for ever.
-                    cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
-                    # Well under the second after which PostgreSQL ends a deadlock, perhaps at a player's cost.
-                    cursor.execute("SET LOCAL lock_timeout = '200ms'")
-                    super().handle(*args, **options)
-                    return
-            except OperationalError as error:
-                if not isinstance(error.__cause__, LockNotAvailable | DeadlockDetected):
-                    raise
-            time.sleep(0.4)
-        raise CommandError("The database stayed too busy to migrate. Stop whatever holds its tables, and try again.")
+        elif connection.vendor == "postgresql":
+            with transaction.atomic(), connection.cursor() as cursor:
+                # The lock belongs to the transaction, since a pooler would keep a session's for ever.
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+                # A forgotten session that holds a table ends the start with an error, rather than hanging it.
+                cursor.execute("SET LOCAL lock_timeout = '60s'")
+                self._upgrade(*args, **options)
+        else:
+            self._upgrade(*args, **options)
+
+    def _upgrade(self, *args: Any, **options: Any) -> None:
+        if not schema.is_current() and upgrade.has_data():
+            upgrade.refuse_beside_other_servers()
+            if backup := upgrade.back_up_first():
+                self.stdout.write(f"Before upgrading, the database was backed up to {backup}.")
+        super().handle(*args, **options)
+        upgrade.note_done()
+
+    def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
+        if action == "apply_success" and connection.vendor == "postgresql":
+            # PostgreSQL cannot alter a table while checks of rows that an earlier migration changed are put off.
+            connection.check_constraints()
+        super().migration_progress_callback(action, migration, fake)

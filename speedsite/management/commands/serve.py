@@ -36,7 +36,6 @@ class Command(BaseCommand):
         schema.migrate()
         set_up.check_other_servers()
         set_up.keep_secret_key()
-        set_up.check_clock()
         if settings.REDIS_URL:
             set_up.check_redis()
         static_files.collect()
@@ -50,4 +49,5 @@ class Command(BaseCommand):
         elif nearby:
             self.stdout.write(f"On a phone on the same network, open {nearby[0]}")
         self.stdout.flush()
-        supervisor.supervise(listener, workers)
+        if not supervisor.supervise(listener, workers):
+            raise CommandError("A worker had to be killed. No acknowledged move is lost.")
