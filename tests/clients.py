@@ -17,6 +17,7 @@ from games.codes import digest
 from games.consumers.admission import Visitor, admit
 from games.engine import stored
 from games.engine.cards import fits
+from games.engine.table import Mode, new_table
 
 
 class Person:
@@ -156,6 +157,16 @@ def cards_of(state):
 
 
 def room_at(site, position):
+    """A room at that position with both seats free, as `speedsite room` opens one, but with no new process."""
+    path = Person(site).open_room()
+    code, state = path.split("/")[2], stored.dump(new_table(Mode.ONLINE, position))
+    sql(site, "DELETE FROM games_seat WHERE room_id = ?", code)
+    sql(site, "UPDATE games_room SET language = '' WHERE storedtable_ptr_id = ?", code)
+    sql(site, "UPDATE games_storedtable SET state = ? WHERE code = ?", state, code)
+    return path
+
+
+def room_by_command(site, position):
     (site.folder / "position.json").write_bytes(msgspec.json.encode(position))
     done = site.run("room", "--position", "position.json")
     assert done.returncode == 0, done.stderr

@@ -83,7 +83,7 @@ def redis():
 
 @pytest.fixture(scope="session")
 def hosted_pair(postgres, redis):
-    shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "SPEED_SECRET_KEY": "shared"}
+    shared = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url, "SPEED_SECRET_KEY": "shared"}
     with Site(**shared) as first, Site(**shared) as second:
         yield first, second
         _assert_quiet(first)

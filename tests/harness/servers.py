@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle
 from pathlib import Path
@@ -196,11 +197,23 @@ class Postgres(Server):
             return True
         return False
 
-    def new_database(self) -> str:
+    def new_database(self, template: str = "template1") -> str:
         self.databases += 1
         with psycopg.connect(self.url(), autocommit=True) as db:
-            db.execute(f"CREATE DATABASE site{self.databases}")
+            db.execute(f"CREATE DATABASE site{self.databases} TEMPLATE {template}")
         return self.url(f"site{self.databases}")
+
+    def migrated_database(self) -> str:
+        """A copy of one that this code has migrated, which spares each site its own migration."""
+        return self.new_database(self._migrated)
+
+    @cached_property
+    def _migrated(self) -> str:
+        url = self.new_database()
+        site = Site(DATABASE_URL=url)
+        site.run("migrate", "--skip-checks").check_returncode()
+        shutil.rmtree(site.folder)
+        return url.rpartition("/")[2]
 
 
 class Site(Server):
