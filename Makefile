@@ -13,6 +13,7 @@ run: .venv/.run
 
 dev: .venv/.run
 	@$(DEV) migrate --verbosity 0
+	@$(DEV) words --compile
 	@exec $(DEV) runserver --nostatic $(or $(HOST),127.0.0.1):$(or $(PORT),8000)
 
 quick: lint
@@ -27,6 +28,9 @@ lint: tools node_modules/.installed
 	$(BIN)/lint-imports --no-cache
 	$(SCRATCH) $(BIN)/mypy
 	npm run --silent check
+	$(BIN)/djlint --check --lint games/templates
+	$(SCRATCH) $(BIN)/speedsite makemigrations --check --dry-run
+	$(SCRATCH) $(BIN)/speedsite words --check
 
 soak: tools
 	STRESS_FAULTS=$(or $(FAULTS),1000) STRESS_ROOMS=4 $(BIN)/pytest tests/hosting/test_stress.py --timeout 0 -s
@@ -46,11 +50,9 @@ bench-page: tools
 tools: .venv/.dev
 	@$(BIN)/python tests/harness/tools.py
 
-# After changing any text: update the catalogues, translate what is new, and run it again.
+# After changing any text: update the catalogues, and translate what is new.
 words: tools
-	for domain in django djangojs; do $(SCRATCH) $(BIN)/speedsite makemessages -l ru -d $$domain \
-		--no-location --no-wrap --no-obsolete -i node_modules -i bench -i tests -i docs || exit; done
-	cd games && $(SCRATCH) ../$(BIN)/speedsite compilemessages
+	$(SCRATCH) $(BIN)/speedsite words
 
 pins: .venv/.run
 	$(PIP) uv

@@ -15,8 +15,8 @@ const DEFAULTS = {
   muted: false,
   byEar: false,
   steady: false,
-  /** @type {boolean | null} Against the computer. Until it is set, the level decides. */
-  strict: null,
+  /** Against the computer. */
+  strict: false,
   strictLocal: false,
   seen: false,
   askedName: false,
@@ -48,17 +48,11 @@ export function setPref(name, value) {
   showPrefs();
 }
 
-export const inCyrillic = () => prefs.letters && page.lang === "ru";
-
 function showPrefs() {
   const before = prefs;
   prefs = read();
   page.toggleAttribute("data-colours", prefs.colours);
   page.toggleAttribute("data-turned", prefs.turned);
-  for (const letter of document.querySelectorAll(".art [data-cyrillic]")) {
-    letter.setAttribute("data-latin", letter.getAttribute("data-latin") ?? letter.getAttribute("d") ?? "");
-    letter.setAttribute("d", letter.getAttribute(inCyrillic() ? "data-cyrillic" : "data-latin") ?? "");
-  }
   for (const box of document.querySelectorAll("input")) {
     const name = /** @type {"sound" | undefined} */ (box.dataset.pref);
     if (!name) continue;
