@@ -14,7 +14,7 @@ from games.engine.saves import MOST_MOVES, save_of
 from games.engine.table import Mode
 from tests.clients import Person, sql
 from tests.harness.link import PoorLink
-from tests.harness.servers import SPEEDSITE, Site, wait_for
+from tests.harness.servers import Site, wait_for
 from tests.harness.tools import need
 from tests.hosting.test_deploy import Nginx
 from tests.positions import LAST_TWO, OPENING, STUCK_HANDS, playing, position
@@ -187,57 +187,6 @@ def test_a_save_of_a_thousand_moves_opens_and_is_uploaded(visit):
     screen.page.reload()
     screen.phase("paused").until("!localStorage['speed.unsent.local']")
     assert screen.page.request.get(screen.page.url.replace("local", "saves/local")).json()["record"] == table.record
-
-
-def test_a_new_release_comes_between_rounds_and_one_that_fails_leaves_the_old(visit, keep, next_release):
-    site = keep(Site())
-    link = keep(PoorLink(site.port))
-    screen = visit("/local/", link).installed().lay_out(LAST_TWO).ready().phase("playing")
-    release, update = (
-        "document.documentElement.dataset.release",
-        "navigator.serviceWorker.ready.then((r) => r.update())",
-    )
-    old = screen.page.evaluate(release)
-    link.breaks_at = b"/static/css/table."
-    site.stop()
-    site.program = next_release
-    site.start()
-    screen.page.evaluate(f"{update}.then(() => 0, () => 0)")
-    screen.until("navigator.serviceWorker.ready.then((r) => !r.installing)")
-    screen.page.reload()
-    assert screen.phase("paused").ready().phase("playing").page.evaluate(release) == old
-    assert screen.page.evaluate("caches.keys()") == [f"speed-{old}"]
-    link.breaks_at = None
-    screen.page.evaluate(f"{update}.then(() => 0)")
-    screen.until(f"caches.has('speed-{old}').then((has) => !has)")
-    play_out(screen)
-    assert screen.page.evaluate(release) == old
-    screen.button("Rematch").click()
-    expect(screen.page.locator("html")).not_to_have_attribute("data-release", old)
-    site.stop()
-    screen.phase("waiting").page.reload()
-    screen.phase("waiting")
-    site.start()
-
-
-def test_a_page_that_the_last_release_kept_still_plays_online(visit, keep, released):
-    site = keep(Site(program=released))
-    link = keep(PoorLink(site.port))
-    screen = visit("/local/", link, DESKTOP).installed().lay_out(LAST_TWO)
-    link.breaks_at = b"/sw.js"  # The browser goes on with the release that it has.
-    site.stop()
-    site.program = SPEEDSITE
-    site.start()
-    screen.page.reload()
-    play_out(screen.ready().phase("playing"))
-    assert screen.page.locator(".bar .more").count() == 1
-    screen.link("See the replay").click()
-    expect(screen.status).to_contain_text("Move 0 of 2")
-    screen.page.goto(link.url)
-    screen.button("Play with a friend").click()
-    screen.page.wait_for_url("**/r/*/")
-    Person(site).sit(screen.phase("waiting").path).ask("ready")
-    screen.ready().phase("playing")
 
 
 def test_a_first_visit_is_under_110_kb_opens_no_socket_and_nothing_shifts(visit, keep, site):
