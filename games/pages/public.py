@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.http import require_safe
 
-from ..models import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
+from ..codes import KEY_COOKIE
+from ..models.lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS, UPGRADE_BACKUP_DAYS
 from . import languages
 from .links import absolute
 from .visitor import with_key
@@ -70,8 +71,16 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def privacy(request: HttpRequest) -> HttpResponse:
-    days = {"room_days": ROOM_DAYS, "replay_days": REPLAY_DAYS, "save_days": SAVE_DAYS}
-    return with_key(request, render(request, "games/privacy.html", {"contact": settings.SPEED_CONTACT, **days}))
+    cookies = {"key": KEY_COOKIE, "csrf": settings.CSRF_COOKIE_NAME, "language": settings.LANGUAGE_COOKIE_NAME}
+    context = {
+        "cookies": cookies,
+        "contact": settings.SPEED_CONTACT,
+        "room_days": ROOM_DAYS,
+        "replay_days": REPLAY_DAYS,
+        "save_days": SAVE_DAYS,
+        "backup_days": UPGRADE_BACKUP_DAYS,
+    }
+    return with_key(request, render(request, "games/privacy.html", context))
 
 
 @require_safe

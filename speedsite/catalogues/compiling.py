@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 def compile_all() -> None:
     """Into the two domains that Django reads: `djangojs` has only what the script says, since visitors download it."""
-    folder = settings.SPEED_DATA_DIR / "locale"
+    folder = Path(settings.LOCALE_PATHS[0])
     content = sha256(" ".join(catalogues()).encode())
     for path in filter(Path.exists, [TEMPLATE, *catalogues().values()]):
         content.update(path.read_bytes())

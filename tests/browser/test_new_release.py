@@ -84,7 +84,9 @@ def test_a_kept_page_of_the_last_release_finishes_its_round_first_and_uploads_it
     play_out(screen)
     assert screen.page.evaluate(RELEASE) == old
     screen.button("Rematch").click()
-    reaches(screen, new).phase("waiting").until("fetch('/rounds/').then((page) => page.text()).then((text) => /\\/replay\\//.test(text))")
+    reaches(screen, new).phase("waiting").until(
+        "fetch('/rounds/').then((page) => page.text()).then((text) => /\\/replay\\//.test(text))"
+    )
 
 
 def test_with_no_service_worker_a_room_of_the_last_release_reloads_and_a_solo_round_is_left_alone(visit, keep, release):

@@ -93,6 +93,16 @@ def test_a_link_that_hangs_is_no_network_and_a_rooms_page_comes_back_by_itself(v
     screen.phase("waiting")
 
 
+def test_a_page_that_the_server_queues_for_as_long_as_it_may_is_waited_for(visit, keep, site):
+    link = keep(PoorLink(site.port))
+    screen, room = visit("/", link).installed(), Person(site).open_room()
+    link.round_trip = 8.5
+    response = screen.page.goto(link.url + room, wait_until="commit")
+    link.round_trip = 0
+    assert room in response.text()
+    screen.phase("waiting")
+
+
 def test_behind_a_hardened_proxy_it_plays_online_and_takes_its_502_for_no_network(visit, keep):
     nginx, site = Nginx(), keep(Site())
     hardening = "add_header Referrer-Policy no-referrer; add_header Content-Security-Policy \"default-src 'self'\";"

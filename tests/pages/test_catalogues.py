@@ -35,7 +35,7 @@ WINS = "<b>%(name)s</b> wins in %(time)s"
 def spanish(tmp_path, settings, monkeypatch):
     """Takes the text of a catalogue. Gives the faults that are named, and what the pages and the script then say."""
     settings.LANGUAGES = [("en", "English"), ("es", "Español")]
-    settings.SPEED_DATA_DIR = tmp_path
+    settings.LOCALE_PATHS = [tmp_path / "locale"]
     places = {"ROOT": tmp_path, "FOLDER": tmp_path, "TEMPLATE": tmp_path / "django.pot"}
     for module in (files, faults, compiling):
         for name in places.keys() & vars(module).keys():

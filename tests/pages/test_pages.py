@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -27,7 +28,7 @@ def test_a_table_page_sets_both_cookies_and_writes_nothing(client, table_path, d
     assert all(query["sql"].startswith("SELECT") for query in queries)
     key = response.cookies["speed_key"]
     assert (key["httponly"], key["samesite"], key["max-age"]) == (True, "Lax", 400 * 86400)
-    assert "csrftoken" in response.cookies
+    assert "speed_csrf" in response.cookies
     assert client.get(table_path).cookies["speed_key"].value == key.value
     assert "private" in response["Cache-Control"]
 
@@ -117,3 +118,30 @@ def test_a_page_that_is_rendered_once_has_nothing_of_another_visitors():
 def test_the_sheet_of_a_full_or_deleted_room_offers_no_seat(client):
     assert "Both seats are taken" in client.get(f"/r/{open_room('a', 'b').code}/share/").text
     assert client.get("/r/aaaaaaaaaaaaaaaa/share/").status_code == 404
+
+
+def test_the_privacy_page_names_each_cookie_that_a_visitor_is_given_and_no_other(client):
+    for path in ("/", "/daily/", "/news/"):
+        client.get(path)
+    client.post("/language/", {"language": "en"})
+    client.get(client.post("/rooms/")["Location"])
+    assert set(re.findall(r"<dt>\s*(\w+_\w+)\s*</dt>", client.get("/privacy/").text)) == set(client.cookies)
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "reloads"),
+    [
+        ("/news/?from=room&room=aaaaaaaaaaaaaaaa", 200, True),
+        ("/news/?from=party&party=aaaaaaaaaaaaaaaa", 200, True),
+        ("/news/?from=daily", 200, True),
+        ("/news/?from=home&solo", 204, False),
+        ("/name/", 200, True),
+    ],
+)
+def test_a_page_of_another_release_is_given_no_fragment(client, path, status, reloads):
+    from_a_page = {"HX-Request": "true", "HX-Current-URL": "http://testserver/"}
+    ours = json.loads(re.search("hx-headers='(.*?)'", client.get("/").text)[1])
+    assert "HX-Refresh" not in client.get(path, headers=from_a_page | ours)
+    for theirs in ({}, {"Speed-Release": "another"}):
+        response = client.get(path, headers=from_a_page | theirs)
+        assert (response.status_code, "HX-Refresh" in response, response.text) == (status, reloads, "")
