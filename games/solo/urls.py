@@ -2,15 +2,14 @@ from django.urls import path, re_path
 
 from ..consumers.table_consumer import TableConsumer
 from ..engine.table import Mode
-from ..pages.public import in_russian
+from ..pages.languages import in_every_language
 from . import saves, views
 
 urlpatterns = [
-    path("", views.solo, name="home"),
-    path("ru/", in_russian(views.solo), name="home_ru"),
+    *in_every_language("", views.solo, name="home"),
     path("computer/", views.solo, name="computer"),
     path("local/", views.solo, {"mode": Mode.LOCAL}, name="local"),
-    path("stranger/", views.solo, {"seeking": True}, name="stranger"),
+    path("stranger/", views.solo, name="stranger"),
     path("daily/", views.daily, name="daily"),
     path("saves/", saves.upload, name="saves"),
     re_path(r"^saves/(?P<mode>computer|local)/$", saves.download),

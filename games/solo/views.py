@@ -6,7 +6,6 @@ from datetime import date
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
-from django_htmx.http import HttpResponseClientRedirect
 
 from ..deals import days_ago, open_days, today, unfinished_days
 from ..engine.table import Mode
@@ -18,10 +17,8 @@ from ..replays import streaks
 
 
 @require_safe
-def solo(request: HttpRequest, mode: Mode = Mode.COMPUTER, seeking: bool = False) -> HttpResponse:
-    if "HX-Request" in request.headers:
-        return HttpResponseClientRedirect(request.path)  # A page of the first release expects a fragment here.
-    return table_page(request, "solo", "games/first_page.html", mode=mode.value, seeking=seeking)
+def solo(request: HttpRequest, mode: Mode = Mode.COMPUTER) -> HttpResponse:
+    return table_page(request, "solo", "games/first_page.html", mode=mode.value)
 
 
 @require_safe

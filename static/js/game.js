@@ -1,20 +1,22 @@
-/** @import { Card, Listener, Move, Picture, State, Transport } from "./types.js" */
+/** @import { Card, Kind, Listener, Move, Presentation, State, Transport, Viewer } from "./types.js" */
 
 import { pop, shake, slideBack } from "./board/anim.js";
 import { Board } from "./board/board.js";
-import { afterPaint, set } from "./dom.js";
+import { afterPaint, page, set } from "./dom.js";
 import { HIDDEN } from "./engine/cards.js";
 import { emit, on } from "./events.js";
 import { fitting, pileFor, predict, sides, underWay } from "./predict.js";
+import { newViewer, present } from "./present/page.js";
 import { Referee } from "./strict.js";
 import { pref, setPref } from "./ui/prefs.js";
+import { beaten, frozen, misfit } from "./ui/remarks.js";
 import { keepAwake } from "./ui/screen.js";
 import { sound } from "./ui/sound.js";
-import { frozen, misfit } from "./ui/status.js";
 
 const NUDGE_MS = 4000;
 const NOTICE_MS = 1400;
 const DOUBLE_TAP_MS = 300;
+const READING_MS_A_LETTER = 55;
 
 /** The last confirmed state and the unanswered moves. The page shows the one with the others applied. */
 export class Game {
@@ -34,6 +36,10 @@ export class Game {
   #laying = false;
   /** When Rematch was pressed, which also means Ready for the round that follows. */
   rematchAt = -Infinity;
+  /** @type {State | null} As it was last drawn: with the unanswered moves applied, and also for a watcher. */
+  state = null;
+  /** @type {Presentation | null} As it was last drawn. */
+  presentation = null;
 
   /**
    * @param {HTMLElement} table
@@ -44,24 +50,28 @@ export class Game {
     this.table = table;
     this.signal = signal;
     this.board = new Board(table);
-    const setup = table.dataset;
-    this.referee = new Referee(setup.socket ?? setup.challenge ?? setup.mode ?? "");
-    /** @type {Picture} */
-    this.picture = {
-      ...{ state: null, live: null, own: null, link: "connecting", setup },
-      ...{ stalled: false, nudged: false, hurry: false, notice: "", advice: "", news: [] },
+    const { mode, socket, challenge, party, strangers, calendar } = table.dataset;
+    const inRoom = party ? "match" : strangers === undefined ? "friends" : "strangers";
+    const { kind = challenge ? "challenge" : calendar ? "daily" : socket ? inRoom : "solo" } = table.dataset;
+    /** What the browser's storage knows this table by. */
+    this.name = socket ?? challenge ?? mode ?? "";
+    this.referee = new Referee(this.name);
+    this.viewer = newViewer(/** @type {Kind} */ (kind === "solo" ? mode : kind));
+    /** @type {Listener["connection"]} */
+    const connection = (connection) => {
+      // What was unanswered is not sent again: the next state says what stood.
+      this.#moves = [];
+      this.show({ connection });
+      emit("connection", connection);
     };
     this.transport = open({
       message: (message) => this.#hear(message),
-      link: (link) => {
-        // What was unanswered is not sent again: the next state says what stood.
-        this.#moves = [];
-        this.show({ link });
-        emit("link", link);
-      },
-      stall: (stalled) => stalled !== this.picture.stalled && this.show({ stalled }),
+      connection,
+      link: connection,
+      stall: (stalled) => stalled !== this.viewer.stalled && this.show({ stalled }),
       hurried: () => underWay(this.#confirmed),
     });
+    on("network", () => this.show({}), signal);
     document.addEventListener("visibilitychange", () => document.hidden && this.pause("hidden"), { signal });
     on("prefs", (newFaces) => this.#draw(newFaces ? { dealt: true } : {}), signal);
     signal.addEventListener("abort", () => [...this.#timers.values()].forEach(clearTimeout));
@@ -71,7 +81,7 @@ export class Game {
   /** The state with the unanswered moves applied, if this page may act on it. */
   get own() {
     const state = this.#confirmed;
-    return this.picture.link === "open" && state && state.seat !== null ? predict(state, this.#moves).state : null;
+    return this.viewer.connection === "open" && state && state.seat !== null ? predict(state, this.#moves).state : null;
   }
 
   /** @type {(card: Card, pile: number | null, dragged: boolean) => void} */
@@ -93,7 +103,7 @@ export class Game {
     this.#moves.push({ id: this.transport.send({ type: "play", round: state.round, card, pile }), card, pile });
     this.board.lay(card, pileFor(card, state.centre, pile));
     this.#laying = true;
-    this.picture.notice = "";
+    this.viewer.notice = "";
     afterPaint(() => {
       this.#laying = false;
       this.#awaitPlay();
@@ -123,7 +133,7 @@ export class Game {
   }
 
   rematch() {
-    if (this.own?.phase !== "finished" || !this.table.querySelector("[data-do=again]:not([hidden])")) return;
+    if (!this.presentation?.parts.rematch) return;
     this.rematchAt = performance.now();
     keepAwake(true);
     this.endRound("new_deal");
@@ -136,13 +146,13 @@ export class Game {
 
   /** @param {string} notice */
   remark(notice) {
-    this.later("notice", Math.max(NOTICE_MS, notice.length * 55), () => this.show({ notice: "" }));
+    this.later("notice", Math.max(NOTICE_MS, notice.length * READING_MS_A_LETTER), () => this.show({ notice: "" }));
     this.show({ notice });
   }
 
-  /** @param {Partial<Picture>} change */
+  /** @param {Partial<Viewer>} change */
   show(change) {
-    Object.assign(this.picture, change);
+    Object.assign(this.viewer, change);
     this.#draw({});
   }
 
@@ -159,6 +169,7 @@ export class Game {
     if (type === "nudge") this.show({ nudged: true, notice: "" });
     if (type === "rejected") this.#moves = this.#moves.filter((move) => move.id !== id);
     if (reason === "unavailable") this.remark(gettext("The server could not save that. Try again."));
+    // Translators: The status line, when the server refuses a command for coming too soon.
     if (reason === "slow_down") this.remark(gettext("Too fast. Wait a moment."));
     if (text) this.remark(text);
     emit("message", message);
@@ -172,9 +183,10 @@ export class Game {
     this.#moves = this.#moves.filter(({ id }) => id !== state.ack);
     if (before?.phase !== state.phase || String(before.centre) !== String(state.centre)) this.#awaitPlay();
     const dealt = before?.round !== state.round || before.seat !== state.seat || before.damaged !== state.damaged;
-    if (dealt || before.phase !== state.phase) Object.assign(this.picture, { news: [], notice: "" });
-    if (dealt && before && this.picture.advice) {
-      this.picture.advice = "";
+    if (dealt || before.phase !== state.phase)
+      Object.assign(this.viewer, { news: [], notice: "", answered: false, trayOpen: false });
+    if (dealt && before && this.viewer.advice) {
+      this.viewer.advice = "";
       setPref("frozen", true);
     }
     this.#draw(dealt ? { dealt } : before.flips === state.flips ? {} : { flipped: true });
@@ -184,20 +196,20 @@ export class Game {
   }
 
   #awaitPlay() {
-    this.picture.nudged = false;
+    this.viewer.nudged = false;
     this.later("nudge", NUDGE_MS, () => this.show({ nudged: true }));
   }
 
   /** @type {(state: State, seat: number, card: Card, pile: number | null) => void} */
   #missed(state, seat, card, pile) {
-    if (this.referee.wasBeaten(seat, card, pile)) return this.#refuse(card, "beaten", gettext("Beaten to it!"));
-    if (state.strict) this.referee.missed(seat);
+    if (this.referee.wasBeaten(seat, card, pile)) return this.#refuse(card, "beaten", beaten());
+    this.referee.missed(seat, Boolean(state.strict));
     const ms = state.strict && this.referee.frozenFor(seat);
     if (!ms) return this.#refuse(card, "misfit", misfit(state, pile));
     sound("freeze");
     this.remark(frozen(state, seat, ms));
     // Nobody reads in a race, so the reason stays to the end of the round, and on its result.
-    if (!pref("frozen")) this.picture.advice = gettext("Two wrong cards in a row freeze your hand. Look, then play.");
+    if (!pref("frozen")) this.viewer.advice = gettext("Two wrong cards in a row freeze your hand. Look, then play.");
   }
 
   /** @type {(card: Card, why: "misfit" | "beaten", notice: string) => void} */
@@ -217,14 +229,31 @@ export class Game {
     const news = this.#undrawn;
     this.#undrawn = null;
     if (this.signal.aborted) return;
-    if (!this.#confirmed) return emit("draw", this.picture, {});
-    const { state, beaten } = predict(this.#confirmed, this.#moves);
-    const { link, nudged, hurry } = this.picture;
-    const live = link === "open" ? state : null;
-    Object.assign(this.picture, { state, live, own: state.seat === null ? null : live });
+    const predicted = this.#confirmed && predict(this.#confirmed, this.#moves);
+    this.state = predicted?.state ?? null;
+    if (this.state) this.#paintCards(this.state, news);
+    Object.assign(this.viewer, {
+      offline: page.hasAttribute("data-offline"),
+      firstVisit: !pref("seen"),
+      turned: pref("turned"),
+      muted: pref("muted"),
+      fumbled: this.referee.fumbledOften,
+    });
+    this.presentation = present(this.state, this.viewer);
+    emit("draw", this.presentation);
+    for (const move of predicted?.beaten ?? []) {
+      if (this.#cued.has(move)) continue;
+      this.#cued.add(move);
+      this.#refuse(move.card, "beaten", beaten());
+    }
+  }
+
+  /** @type {(state: State, news: {dealt?: boolean, flipped?: boolean} | null) => void} */
+  #paintCards(state, news) {
+    const { connection, nudged, hurry } = this.viewer;
     // The server pauses a round whose player has dropped.
-    const phase = underWay(state) && link !== "open" ? "paused" : state.phase;
-    const paused = phase === "paused" || (phase === "countdown" && !!state.pauses);
+    const phase = underWay(state) && connection !== "open" ? "paused" : state.phase;
+    const paused = phase === "paused" || (phase === "countdown" && Boolean(state.pauses));
     const unrevealed = state.hidden_start && (phase === "waiting" || phase === "countdown");
     const players = sides(state).map((seat) => state.players[seat]);
     this.board.draw({
@@ -235,10 +264,10 @@ export class Game {
       mover: sides(state).indexOf(state.last?.seat ?? 1),
       ...news,
     });
-    const all = pref("hints") && !(state.hidden_start && state.strict);
-    const one = hurry || state.caption || (nudged && !state.strict);
-    const marks = [0, 1].flatMap((seat) => fitting(state, seat).slice(0, all ? 5 : one ? 1 : 0));
-    this.board.mark(phase === "playing" ? marks : []);
+    const markAll = pref("hints") && !(state.hidden_start && state.strict);
+    const markOne = hurry || state.caption || (nudged && !state.strict);
+    const marks = [0, 1].flatMap((seat) => fitting(state, seat).slice(0, markAll ? undefined : 1));
+    this.board.mark(phase === "playing" && (markAll || markOne) ? marks : []);
     this.referee.follow(state, phase === "playing");
     sides(state).forEach((seat, side) => {
       const ms = state.strict && phase !== "finished" ? this.referee.frozenFor(seat) : 0;
@@ -246,10 +275,6 @@ export class Game {
       this.later(`thaw ${side}`, ms && phase === "playing" ? ms + 1 : null, () => this.show({}));
     });
     set(this.table, "data-phase", phase);
-    emit("draw", this.picture, {});
-    for (const move of beaten.filter((each) => !this.#cued.has(each))) {
-      this.#cued.add(move);
-      this.#refuse(move.card, "beaten", gettext("Beaten to it!"));
-    }
+    this.table.classList.toggle("blocked", phase === "playing" && state.blocked);
   }
 }

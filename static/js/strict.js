@@ -6,9 +6,14 @@ import { missed } from "./engine/people.js";
 import { pileFor } from "./predict.js";
 import { session } from "./transport/store.js";
 
-/** Strict play: which hands are frozen. Its clock runs in play only, and outlasts a reload. */
+const OFTEN = 10; // wrong cards from one hand in a round, after which strict play is offered
+
+/** @param {number} round */
+const newRound = (round) => ({ round, played: 0, hands: [{}, {}], misfits: [0, 0] });
+
+/** Counts wrong cards, and in strict play says which hands are frozen. Its clock runs in play only, and outlasts a reload. */
 export class Referee {
-  /** @type {{round: number, played: number, hands: Fumbles[]}} */
+  /** @type {{round: number, played: number, hands: Fumbles[], misfits: number[]}} */
   #kept;
   /** @type {number | null} */
   #since = null;
@@ -18,7 +23,7 @@ export class Referee {
   /** @param {string} table */
   constructor(table) {
     this.key = `speed.fumbles.${table}`;
-    this.#kept = session.json(this.key) ?? { round: 0, played: 0, hands: [{}, {}] };
+    this.#kept = { ...newRound(0), ...session.json(this.key) };
   }
 
   get #now() {
@@ -28,7 +33,7 @@ export class Referee {
   /** @type {(state: State, playing: boolean) => void} */
   follow(state, playing) {
     if (state.round !== this.#kept.round || state.phase === "waiting") {
-      this.#kept = { round: state.round, played: 0, hands: [{}, {}] };
+      this.#kept = newRound(state.round);
       this.#since = null;
     }
     const now = this.#now;
@@ -56,9 +61,14 @@ export class Referee {
     );
   }
 
-  /** @param {number} seat */
-  missed(seat) {
-    this.#kept.hands[seat] = missed(this.#kept.hands[seat], this.#now);
+  get fumbledOften() {
+    return this.#kept.misfits.some((count) => count >= OFTEN);
+  }
+
+  /** @type {(seat: number, strict: boolean) => void} */
+  missed(seat, strict) {
+    this.#kept.misfits[seat] += 1;
+    if (strict) this.#kept.hands[seat] = missed(this.#kept.hands[seat], this.#now);
     this.#keep();
   }
 

@@ -6,6 +6,7 @@
 import { watchKeys } from "./board/keys.js";
 import { watchPointers } from "./board/pointer.js";
 import { one, page } from "./dom.js";
+import { watchEar } from "./ear/ear.js";
 import { numbers } from "./engine/numbers.js";
 import { on } from "./events.js";
 import { Game } from "./game.js";
@@ -14,6 +15,7 @@ import { watchControls } from "./ui/controls.js";
 import { fetchNews } from "./ui/documents.js";
 import "./ui/install.js";
 import "./ui/leaving.js";
+import { watchOffers } from "./ui/offers.js";
 import { watchPanel } from "./ui/panel.js";
 import { showTable } from "./ui/review.js";
 import { watchSounds } from "./ui/sound.js";
@@ -30,14 +32,15 @@ export function mount(open, feature, signal = new AbortController().signal) {
   watchPointers(game, signal);
   watchKeys(game, signal);
   watchSounds(game);
-  watchControls(game, app, feature(game));
+  watchControls(game, app, { ...watchOffers(game), ...feature(game) });
   watchPanel(game, app);
+  watchEar(game);
   return game;
 }
 
 if (!("structuredClone" in window && "HTMLDialogElement" in window)) one(document, ".too-old").classList.add("now");
 Object.assign(numbers, JSON.parse(page.dataset.numbers ?? ""));
 addEventListener("popstate", showTable);
-on("dialog", (id) => id === "ways" && fetchNews());
+on("dialog", (id) => (id === "ways" || id === "menu") && fetchNews());
 on("network", (online) => online && upload());
 upload();

@@ -5,10 +5,12 @@
 
 import { fill, one, write } from "../dom.js";
 import { on } from "../events.js";
+import { connectionFault } from "../present/status.js";
 import { app, mount } from "../table.js";
 import { ask } from "../transport/site.js";
 import { Socket } from "../transport/socket.js";
 import { watchBests } from "../ui/bests.js";
+import { noteDailyDeal } from "../ui/offers.js";
 import { shareText } from "../ui/share.js";
 
 const MINUTE = 60_000;
@@ -43,22 +45,28 @@ async function summarise(replay) {
 /** @type {(game: Game) => Actions} */
 function daily(game) {
   watchBests(game);
+  if (day === today) noteDailyDeal();
   on("state", (_before, { replay }) => replay && summarise(replay).then(() => game.show({})));
-  on("draw", ({ own }, flags) => {
+  on("draw", () => {
+    const { own } = game;
     const finished = own?.phase === "finished";
     const days = summary?.streak ?? (calendar.streaks[day] ?? 0) + Number(finished);
     const minutes = Math.ceil((nextAt - now().getTime()) / MINUTE);
+    // Translators: Beside the daily deal. %s is the number of days in a row on which it was played.
     const run = days ? fill(ngettext("Streak: %s day.", "Streak: %s days.", days), days) : "";
-    const next = minutes > 0 ? fill(gettext("Next deal in %s h %s min."), Math.floor(minutes / 60), minutes % 60) : "";
+    const left = { hours: Math.floor(minutes / 60), minutes: minutes % 60 };
+    // Translators: Beside the daily deal. %(hours)s and %(minutes)s are numbers, each with a no-break space before its unit.
+    const next = minutes > 0 ? fill(gettext("Next deal in %(hours)s h %(minutes)s min."), left) : "";
     write(one(game.table, ".streak"), `${run} ${next}`);
-    Object.assign(flags, { newDay: minutes <= 0, late: minutes <= 0 && !finished, won: own?.winner === 0 });
+    const newDay = minutes <= 0;
+    if (newDay !== game.viewer.newDay) game.show({ newDay });
     game.later("day", MINUTE / 4, () => game.show({}));
   });
   document.addEventListener("visibilitychange", () => game.show({}));
   return {
     "share-time": async (button) => {
       await summarise(game.own?.replay);
-      game.remark(summary ? await shareText(summary.text, button) : gettext("No connection. Reconnecting…"));
+      game.remark(summary ? await shareText(summary.text, button) : connectionFault("lost"));
     },
   };
 }

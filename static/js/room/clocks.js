@@ -23,11 +23,11 @@ export function watchClocks(game) {
     });
     const soonest = Math.min(...lefts);
     const hurry = state?.phase === "playing" && soonest <= LAST_SECONDS_MS;
-    if (hurry !== game.picture.hurry) game.show({ hurry });
+    if (hurry !== game.viewer.hurry) game.show({ hurry });
     game.later("clocks", soonest < Infinity ? Math.max(200, soonest - LAST_SECONDS_MS) : null, () =>
       tick(state, since),
     );
   }
   on("state", (_before, state) => tick(state, performance.now()));
-  on("link", (link) => link === "open" || tick(null, 0));
+  on("connection", (connection) => connection === "open" || tick(null, 0));
 }

@@ -1,75 +1,83 @@
 // What two players say to each other: reactions, and asking for a new deal.
 
 /** @import { Game } from "../game.js" */
+/** @import { Presentation, State } from "../types.js" */
 /** @import { Actions } from "../ui/controls.js" */
 
 import { pop } from "../board/anim.js";
-import { all, fill, one, write } from "../dom.js";
+import { all, one, write } from "../dom.js";
 import { on } from "../events.js";
 import { sides } from "../predict.js";
+import { refusal, request } from "../present/others.js";
+import { label } from "../present/people.js";
 import { announce } from "../ui/panel.js";
-import { pref } from "../ui/prefs.js";
 import { sound } from "../ui/sound.js";
-import { playerName, rematchAsked, status, subject } from "../ui/status.js";
 
 const BUBBLE_MS = 3000;
 
 /** @type {(game: Game) => Actions} */
 export function watchReactions(game) {
-  const { table, transport } = game;
-  let trayOpen = false;
-  on("draw", ({ own }, flags) => {
-    flags.canReact = own?.players[sides(own)[1]].connected && !pref("muted");
-    flags.tray = trayOpen || own?.phase === "finished";
-  });
+  const { table, transport, viewer } = game;
   on("message", ({ type, seat, reaction }) => {
-    const { state, setup } = game.picture;
-    const [button] = type === "reaction" ? all(table, `.tray [value="${CSS.escape(reaction)}"]`) : [];
-    if (!state || !button || pref("muted")) return;
+    const { state } = game;
+    if (type !== "reaction" || !state || viewer.muted) return;
+    const words = one(table, `.tray [value="${CSS.escape(reaction)}"]`).textContent?.trim();
     const bubble = one(table, `.who.${seat === sides(state)[0] ? "bottom" : "top"} .bubble`);
-    pop(Object.assign(bubble, { textContent: button.textContent, hidden: false }));
+    pop(Object.assign(bubble, { textContent: words, hidden: false }));
     game.later(`bubble ${seat}`, BUBBLE_MS, () => bubble.toggleAttribute("hidden", true));
     if (seat === state.seat) return;
     sound("reaction");
-    announce(game, `${playerName(state, seat, setup)}: ${button.textContent}`);
+    announce(game, `${label(state, viewer, seat)}: ${words}`);
   });
-  /** @param {HTMLElement} button */
-  function press(button) {
-    trayOpen = button.dataset.do === "tray" && !trayOpen;
-    if (button.dataset.do === "react") transport.send({ type: "react", reaction: button.getAttribute("value") ?? "" });
-    game.show({});
-  }
-  return { tray: press, react: press };
+  return {
+    tray: () => game.show({ trayOpen: !viewer.trayOpen }),
+    react: (button) => {
+      transport.send({ type: "react", reaction: button.getAttribute("value") ?? "" });
+      game.show({ trayOpen: false });
+    },
+  };
+}
+
+/** @type {(before: State, state: State) => string} What either player has just switched, if anything. */
+function ruleChange(before, state) {
+  if (before.strict && !state.strict) return gettext("Strict play is off.");
+  if (!before.strict && state.strict) return gettext("Strict play is on: wrong cards freeze your hand.");
+  // Switched on, a head start is told by its counts.
+  return before.head_start && !state.head_start ? gettext("The head start is off.") : "";
 }
 
 /** @type {(game: Game) => Actions} */
 export function watchRequests(game) {
-  const { setup } = game.picture;
-  on("state", (before, state) => {
+  /** @type {(before: State | null, state: State) => void} */
+  function follow(before, state) {
     if (!before || state.seat === null || state.round !== before.round) return;
     const [me, other] = sides(state);
     const withdrawn = before.players[me].wants_deal && !state.players[me].wants_deal;
-    if (withdrawn || state.strict !== before.strict) game.rematchAt = -Infinity;
+    const change = ruleChange(before, state);
+    // Nobody is made ready for a rule that they have not seen.
+    if (withdrawn || change) game.rematchAt = -Infinity;
     if (withdrawn && state.last?.type === "keep_deal" && state.last.seat === other) {
-      game.remark(fill(gettext("%s declined a new deal."), subject(state, other, setup)));
-    } else if (state.strict !== before.strict) {
-      game.remark(
-        state.strict ? gettext("Strict play is on: wrong cards freeze your hand.") : gettext("Strict play is off."),
-      );
+      game.remark(refusal(state, game.viewer));
+    } else if (change) {
+      game.remark(change);
     } else if (state.players[other].wants_deal && !before.players[other].wants_deal) {
-      const asked = fill(gettext("%s asks for a new deal."), subject(state, other, setup));
-      write(one(game.table, ".banner p"), asked);
-      announce(game, state.phase === "finished" ? rematchAsked(state, setup) : asked);
+      announce(game, request(state, game.viewer));
       sound("arrival");
     }
-  });
-  // Someone who is reading the review is told when the table wants them.
-  on("draw", ({ own }) => {
-    for (const line of own ? all(document, "#review .called") : []) {
-      line.hidden = own?.phase === "finished" && !own.players[sides(own)[1]].wants_deal;
-      write(one(line, "p"), (own && rematchAsked(own, setup)) || status({ ...game.picture, notice: "" }));
+  }
+
+  /** @param {Presentation} presentation Someone who is reading the review is told when the table wants them. */
+  function callFromReview(presentation) {
+    const { own } = game;
+    if (!own) return;
+    for (const line of all(document, "#review .called")) {
+      line.hidden = own.phase === "finished" && !own.players[sides(own)[1]].wants_deal;
+      write(one(line, "p"), presentation.request || presentation.status);
     }
-  });
+  }
+
+  on("state", follow);
+  on("draw", callFromReview);
   on("review", () => game.show({}));
   return {
     "keep-deal": () => game.transport.send({ type: "keep_deal" }),

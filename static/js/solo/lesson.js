@@ -1,9 +1,11 @@
-/** @import { Table } from "../types.js" */
+/** @import { Table } from "../engine/types.js" */
 
 import { page } from "../dom.js";
 import { newTable } from "../engine/lifecycle.js";
 import { dealOf } from "../engine/saves.js";
+import { on } from "../events.js";
 import { Local } from "../transport/local.js";
+import { reach } from "../transport/site.js";
 
 /** @type {(table: Table) => number} */
 const movesMade = ({ record }) => record.split("\n").length - 1;
@@ -15,8 +17,16 @@ export class Lesson extends Local {
   #reminded = false;
 
   async connect() {
-    this.#lesson = await import(page.dataset.lessonUrl ?? "").catch(() => this.listener.link("lost"));
+    this.#lesson = await import(page.dataset.lessonUrl ?? "").catch(() => this.#awaitNetwork());
     if (this.#lesson) this.show({ ...newTable("computer", dealOf(this.#lesson.DEAL)), phase: "playing" });
+  }
+
+  /** A browser remembers that a module failed, so only a new page can fetch it again. */
+  #awaitNetwork() {
+    this.listener.connection("lost");
+    on("network", (online) => online && location.reload(), this.signal);
+    reach();
+    return undefined;
   }
 
   /** @type {Local["judge"]} */

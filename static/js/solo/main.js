@@ -7,23 +7,27 @@ import { all, one, page, set, within } from "../dom.js";
 import { on } from "../events.js";
 import { underWay } from "../predict.js";
 import { app, mount } from "../table.js";
-import { post } from "../transport/site.js";
 import { watchBests } from "../ui/bests.js";
 import { closeDialogs } from "../ui/dialogs.js";
 import { pref, setPref } from "../ui/prefs.js";
 import { bringCalls, showTable } from "../ui/review.js";
 import { Lesson } from "./lesson.js";
-import { chooseLevel, tryMatch, watchPace } from "./matching.js";
+import { chooseLevel, tryLevel, watchPace } from "./matching.js";
 import { Saved } from "./saved.js";
 import { seekStranger } from "./search.js";
 
 const blank = /** @type {HTMLElement} */ (one(app, ".table").cloneNode(true));
 for (const call of all(blank, "[data-call]")) call.remove();
-const { localUrl, strangerUrl, languageUrl } = page.dataset;
-let [life, search] = [new AbortController(), new AbortController()];
-let [outdated, begun] = [false, false];
+const { localUrl, strangerUrl } = page.dataset;
+let life = new AbortController();
+let search = new AbortController();
+let outdated = false;
+let begun = false;
 
-const wanted = () => (location.hash === "#learn" ? "lesson" : location.pathname === localUrl ? "local" : "computer");
+function wanted() {
+  if (location.hash === "#learn") return "lesson";
+  return location.pathname === localUrl ? "local" : "computer";
+}
 
 /** @type {(game: Game) => Actions} */
 function solo(game) {
@@ -32,7 +36,8 @@ function solo(game) {
   return {
     "ready-top": () => game.ready(1),
     level: (button) => chooseLevel(game, button.getAttribute("value") ?? ""),
-    "try-match": () => tryMatch(game),
+    "play-meanwhile": () => game.ready(),
+    "try-level": (button) => tryLevel(game, button.getAttribute("value") ?? ""),
     turn: () => setPref("turned", !pref("turned")),
   };
 }
@@ -49,20 +54,17 @@ function start() {
 
 /** @param {boolean} [again] Make the page agree with its address, and with `again`, start the same table afresh. */
 function follow(again) {
-  const [strip] = all(app, ".seeking");
-  const seeking = app.classList.toggle("with-strip", location.pathname === strangerUrl);
-  if (seeking && !strip) return location.reload();
   search.abort();
   search = new AbortController();
-  strip?.toggleAttribute("hidden", !seeking);
-  if (seeking) seekStranger(strip, () => game, search.signal);
-  if (wanted() === game.table.dataset.mode && !again) return;
-  life.abort();
-  life = new AbortController();
-  const fresh = /** @type {HTMLElement} */ (blank.cloneNode(true));
-  bringCalls(fresh);
-  game.table.replaceWith(fresh);
-  game = start();
+  if (wanted() !== game.table.dataset.mode || again) {
+    life.abort();
+    life = new AbortController();
+    const fresh = /** @type {HTMLElement} */ (blank.cloneNode(true));
+    bringCalls(one(fresh, ".notices"));
+    game.table.replaceWith(fresh);
+    game = start();
+  }
+  if (location.pathname === strangerUrl) seekStranger(game, search.signal);
 }
 
 /** A page that was kept for offline use moves to a new release between rounds. */
@@ -76,11 +78,10 @@ on("state", (before, state) => {
   begun ||= underWay(state);
   if (before && before.round !== state.round) moveToNewRelease();
 });
-navigator.serviceWorker?.addEventListener("message", ({ data }) => {
-  outdated = data.release !== page.dataset.release;
+on("outdated", () => {
+  outdated = true;
   if (game.own?.phase === "waiting" || (game.own?.phase === "paused" && !begun)) moveToNewRelease();
 });
-navigator.serviceWorker?.startMessages();
 
 let game = start();
 follow();
@@ -95,9 +96,3 @@ app.addEventListener("click", (event) => {
   follow(link?.dataset.modeLink === "lesson");
   game.table.focus({ preventScroll: true });
 });
-
-// Someone who came by the Russian address and stays goes on in Russian.
-if (location.pathname === page.dataset.russianUrl) {
-  const remember = () => post(languageUrl, new URLSearchParams({ language: "ru" }));
-  for (const type of ["click", "keydown"]) addEventListener(type, remember, { once: true, capture: true });
-}

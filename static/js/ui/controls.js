@@ -5,6 +5,7 @@
 import { one, within } from "../dom.js";
 import { on } from "../events.js";
 import { underWay } from "../predict.js";
+import { isVacant } from "../present/people.js";
 import { closeDialogs, openDialog } from "./dialogs.js";
 
 const STEPPED_AWAY_MS = 60_000;
@@ -15,7 +16,8 @@ const INSTANT = "[data-do^=ready], [data-do=flip], [data-do=pause]";
 export function watchControls(game, app, more) {
   const { transport, table, signal } = game;
   const online = table.dataset.mode === "online";
-  let [interrupted, touched] = [false, false];
+  let interrupted = false;
+  let touched = false;
 
   function askFirst() {
     interrupted = underWay(game.own);
@@ -35,7 +37,9 @@ export function watchControls(game, app, more) {
     "give-up": () => game.endRound(online ? "resign" : "new_deal"),
     "keep-playing": () => interrupted && !online && game.ready(),
     strict: () => transport.send({ type: "strict", on: !game.own?.strict }),
+    "head-start": () => transport.send({ type: "head_start", on: !game.own?.head_start }),
     reconnect: () => transport.connect(),
+    reload: () => location.reload(),
     ...more,
   };
 
@@ -61,9 +65,12 @@ export function watchControls(game, app, more) {
     // No dialog stays in the way of news.
     const changed =
       before.phase !== state.phase && (state.phase === "finished" || (underWay(state) && !underWay(before)));
-    if (changed || (before.guest === "free" && !state.guest)) closeDialogs();
+    const seatTaken = [0, 1].some((seat) => isVacant(before, seat) && !isVacant(state, seat));
+    if (changed || seatTaken) closeDialogs();
     if (state.round === before.round) return;
-    if (!document.hidden && table.isConnected && performance.now() - game.rematchAt < STEPPED_AWAY_MS) game.ready();
+    const stillHere = !document.hidden && table.isConnected && performance.now() - game.rematchAt < STEPPED_AWAY_MS;
+    // Rematch also means Ready, unless there are uneven counts to see first.
+    if (stillHere && !state.head_start?.cards) game.ready();
     game.rematchAt = -Infinity;
   }
 
@@ -71,6 +78,5 @@ export function watchControls(game, app, more) {
   app.addEventListener("click", click, { signal });
   on("state", follow, signal);
   on("dialog", () => online || game.pause(), signal); // The computer would play on behind it.
-  on("network", () => game.show({}), signal);
-  on("link", (link) => (link === "superseded" || link === "gone") && closeDialogs(), signal);
+  on("connection", (connection) => (connection === "superseded" || connection === "gone") && closeDialogs(), signal);
 }

@@ -1,69 +1,46 @@
-// Draws everything but the cards. The template says, by flags, when each of its parts is shown, pressed or enabled.
+// Everything at the table but the cards: it is drawn, and what has just changed is marked by a sound or a movement.
 
 /** @import { Game } from "../game.js" */
-/** @import { Flags, Picture, State } from "../types.js" */
+/** @import { Presentation, State } from "../types.js" */
 
 import { pop } from "../board/anim.js";
-import { spokenName } from "../board/faces.js";
-import { all, fill, one, set, write } from "../dom.js";
+import { one, set, write } from "../dom.js";
 import { on } from "../events.js";
-import { sides, underWay } from "../predict.js";
-import { pref } from "./prefs.js";
-import { drawResult, outcome } from "./result.js";
+import { underWay } from "../predict.js";
+import { draw } from "./draw.js";
 import { holdScreen } from "./screen.js";
 import { sound } from "./sound.js";
-import { playerName, status } from "./status.js";
 
-const ANNOUNCE_MS = 1500;
+const SETTLE_MS = 900;
 
-/** @type {(game: Game, text: string) => void} For a screen reader, in place of the pile tops. */
+/** @type {(game: Game, text: string) => void} For a screen reader. */
 export function announce(game, text) {
-  game.later("announce", null, () => {});
   write(one(game.table, ".announcer"), text);
 }
 
-/** @type {(game: Game, app: HTMLElement) => void} Call it last, so that each feature has added its own flags. */
+/** @type {(game: Game, app: HTMLElement) => void} */
 export function watchPanel(game, app) {
   const { table, signal } = game;
-  const flagged = all(app, "[data-when], [data-pressed], [data-enabled]");
-  let announcedAt = -Infinity;
+  const result = one(table, "[data-result]");
 
-  /** @type {(picture: Picture, more: Flags) => void} */
-  function draw(picture, more) {
-    const { state, live, setup } = picture;
-    const playing = live?.phase === "playing";
-    for (const line of all(table, ".say p")) write(line, status(picture));
-    one(table, ".say").classList.toggle("urgent", Boolean(picture.notice || playing || (state && !live)));
-    applyFlags(flagged, { ...flagsOf(picture), ...more });
-    if (drawResult(one(table, ".result"), live, picture) && live) announce(game, outcome(live, setup));
+  /** @param {Presentation} presentation */
+  function redraw(presentation) {
+    const live = game.viewer.connection === "open" ? game.state : null;
+    const resultIsNew = presentation.result && result.hidden;
+    draw(app, presentation);
+    if (presentation.result && resultIsNew) {
+      pop(one(result, "h2"));
+      announce(game, `${presentation.result.outcome}\n${presentation.result.detail}`);
+    }
     if (live?.replay) set(one(table, "[data-do=replay]"), "href", live.replay);
-    table.classList.toggle("blocked", playing && live.blocked);
-    table.classList.toggle("shows-result", live?.phase === "finished");
     if (holdScreen(table, underWay(live)) && !app.querySelector("dialog[open]")) table.focus({ preventScroll: true });
-    if (!state) return;
-    set(table, "data-ended", state.ended ?? "");
-    for (const [side, seat] of sides(state).entries())
-      write(one(table, side ? "#name-top" : "#name-bottom"), playerName(state, seat, setup));
-    if (playing) announceTops(state);
-    else if (state.phase !== "finished") announce(game, "");
-  }
-
-  /** @param {State} state Says the pile tops at once and then at most every so often, leaving out those in between. */
-  function announceTops(state) {
-    const [region, tops] = [
-      one(table, ".announcer"),
-      fill(gettext("Left: %s. Right: %s."), ...state.centre.map(spokenName)),
-    ];
-    const wait = announcedAt + ANNOUNCE_MS - Date.now();
-    game.later("announce", wait > 0 ? wait : null, () => announceTops(state));
-    if (wait > 0 || region.textContent === tops) return;
-    announcedAt = Date.now();
-    write(region, tops);
+    set(table, "data-ended", game.state?.ended ?? "");
   }
 
   /** @param {number} ms */
   function countDown(ms) {
-    const [face, number] = [one(table, ".countdown"), Math.max(1, Math.ceil(ms / 1000 - 0.05))];
+    const face = one(table, ".countdown");
+    const number = Math.max(1, Math.ceil(ms / 1000 - 0.05));
     write(face, String(number));
     pop(face);
     sound("tick");
@@ -71,40 +48,25 @@ export function watchPanel(game, app) {
   }
 
   /** @type {(before: State | null, state: State) => void} */
-  function followCountdown(before, { phase, starts_in_ms = 0 }) {
+  function follow(before, { phase, starts_in_ms = 0 }) {
     if (phase !== "countdown") game.later("countdown", null, () => {});
     else if (before?.phase !== phase) countDown(starts_in_ms);
+    if (!before || before.phase === phase) return;
+    // The next result may be in the same words, which would not be spoken again.
+    if (phase !== "finished") return announce(game, "");
+    result.toggleAttribute("data-settling", true);
+    game.later("settle", SETTLE_MS, () => result.removeAttribute("data-settling"));
   }
 
-  on("draw", draw, signal);
-  on("state", followCountdown, signal);
+  /** @param {Event} press Fingers that are still racing, on the screen or the keys, must not deal the result away. */
+  function ignoreWhileSettling(press) {
+    if (!result.hasAttribute("data-settling")) return;
+    press.preventDefault();
+    press.stopPropagation();
+  }
+
+  on("draw", redraw, signal);
+  on("state", follow, signal);
+  result.addEventListener("click", ignoreWhileSettling, { capture: true, signal });
   signal.addEventListener("abort", () => holdScreen(table, false));
-}
-
-/** @type {(picture: Picture) => Flags} The phase, the link's state and the mode are flags too, by their names. */
-function flagsOf({ link, live, own, setup }) {
-  const [me, other] = own ? sides(own).map((seat) => own.players[seat]) : [];
-  return {
-    ...{ [live?.phase ?? ""]: true, [link]: true, [setup.mode ?? ""]: true, own, watching: live && !own },
-    ...{
-      underWay: underWay(live),
-      beforePlay: live?.phase === "waiting" || (live?.phase === "paused" && live.paused_by?.why !== "stalled"),
-    },
-    ...{ damaged: own?.damaged, strict: own?.strict, fixed: own?.hidden_start, replay: live?.replay },
-    ...{ ready: me?.ready, otherReady: other?.ready, asked: me?.wants_deal, otherAsked: other?.wants_deal },
-    ...{ seen: pref("seen"), turned: pref("turned"), [`level:${live?.pace_ms ? "match" : live?.level}`]: true },
-  };
-}
-
-/** @type {(parts: HTMLElement[], flags: Flags) => void} "own !damaged" holds if the first is set and the second is not. */
-function applyFlags(parts, flags) {
-  /** @param {string} condition */
-  const holds = (condition) =>
-    condition.split(" ").every((name) => !flags[name.replace("!", "")] === (name[0] === "!"));
-  for (const part of parts) {
-    const { when, pressed, enabled } = part.dataset;
-    if (when) part.toggleAttribute("hidden", !holds(when));
-    if (pressed) set(part, "aria-pressed", holds(pressed));
-    if (enabled) part.toggleAttribute("disabled", !holds(enabled));
-  }
 }
