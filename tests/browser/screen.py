@@ -101,6 +101,18 @@ class Screen:
         self.page.get_by_label(name, exact=True).click()
         self.button("Close").click()
 
+    def in_menu(self, name):
+        """Open the menu, and press its button or link of that name."""
+        self.button("Menu").click()
+        menu = self.page.locator("#menu")
+        menu.get_by_role("button", name=name, exact=True).or_(menu.get_by_role("link", name=name, exact=True)).click()
+        return self
+
+    def settled(self):
+        """A result ignores presses for a moment, so that it can be read."""
+        expect(self.page.locator("[data-result]:not([data-settling])")).to_be_visible()
+        return self
+
     def another_tab(self):
         tab = Screen(self.page.context.new_page())
         tab.page.goto(self.page.url)

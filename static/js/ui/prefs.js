@@ -21,7 +21,6 @@ const DEFAULTS = {
   seen: false,
   askedName: false,
   frozen: false,
-  easyLosses: 0,
   /** @type {import("../engine/people.js").Estimate | null} */
   estimate: null,
   /** @type {Record<string, number>} */
