@@ -14,10 +14,11 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import connect
 
 from games.codes import digest
-from games.consumers.admission import Visitor, admit
 from games.engine import stored
 from games.engine.cards import fits
 from games.engine.table import Mode, new_table
+
+from .admission import admitted  # noqa: F401
 
 
 class Person:
@@ -206,11 +207,6 @@ def sql(site, statement, *values):
             return cursor.fetchall() if cursor.description else []
     with closing(sqlite3.connect(f"{site.env['SPEED_DATA_DIR']}/speed.sqlite3", timeout=10)) as db, db:
         return db.execute(statement, values).fetchall()
-
-
-def admitted(connection, player, mode, code="", address=""):
-    """Through the database's part of a socket, in this process."""
-    return admit(Visitor("worker", f"worker.{connection}", player, address, mode, code))
 
 
 def play_party(person, there, path, stop, pause=0.0):

@@ -38,6 +38,7 @@ TOOLS = {
     "npm": Tool(("npm",), (), "npm", "node"),
     "gettext": Tool(("xgettext",), (), "gettext", "gettext"),
     "systemd": Tool(("systemd-analyze",), (), "systemd", "systemd"),
+    "cc": Tool(("cc", "gcc", "clang"), (), "build-essential", "gcc"),
     "openssl": Tool(("openssl",), (), "openssl", "openssl"),
 }
 
