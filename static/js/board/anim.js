@@ -1,6 +1,8 @@
 // A card is put in its place at once and only drawn as travelling, so nothing waits for an animation.
 
 export const PLAY_MS = 120;
+export const DRAW_MS = 190;
+export const FLIP_MS = 220;
 export const RETURN_MS = 240;
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");

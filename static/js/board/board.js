@@ -1,13 +1,16 @@
 /** @import { Card, Scene } from "../types.js" */
 
-import { all, one, set, write } from "../dom.js";
+import { all, one, set } from "../dom.js";
 import { HIDDEN } from "../engine/cards.js";
-import { fly, pop, slideBack } from "./anim.js";
+import { DRAW_MS, FLIP_MS, fly, slideBack } from "./anim.js";
 import { newCard } from "./faces.js";
+import { showStack, topOf } from "./stacks.js";
 
-const CARDS_EACH = 20;
+const PACK = 52;
 const PILE_DEPTH = 7; // enough to take back a whole chain
 const CUE_MS = 800;
+const DEAL_MS = 260;
+const DEAL_GAP_MS = 55;
 export const LAST_CARDS = 3;
 
 /** Draws the cards. Each face-up card keeps one element for as long as it is in sight. */
@@ -23,26 +26,30 @@ export class Board {
 
   /** @param {HTMLElement} table */
   constructor(table) {
+    this.centre = one(table, ".centre");
     this.piles = all(table, ".pile");
     this.reserves = all(table, ".reserve");
     this.sides = ["bottom", "top"].map((side) => ({
+      who: one(table, `.who.${side}`),
       hand: one(table, `.hand.${side}`),
       slots: all(table, `.hand.${side} .slot`),
       deck: one(table, `.who.${side} .deck`),
-      race: one(table, `.who.${side} .race`),
     }));
   }
 
   /** @param {Scene} scene */
   draw(scene) {
     if (!scene.dealt && layout(scene) === layout(this.#scene)) return;
-    const places = [...this.piles, ...this.reserves, ...this.sides.flatMap(({ slots, deck }) => [...slots, deck])];
+    const stacks = [...this.reserves, ...this.sides.map(({ deck }) => deck)];
+    const slots = this.sides.flatMap((side) => side.slots);
+    const backs = slots.flatMap((slot) => all(slot, ".face-down > .back"));
+    const places = [...this.piles, ...stacks.map(topOf), ...slots, ...backs];
     this.#boxes = new Map([...places, ...this.#cards.values()].map((each) => [each, each.getBoundingClientRect()]));
     const showing = new Set([...scene.hands.flat(), ...scene.centre]);
     const refilled = scene.reserves[0] > (this.#scene?.reserves[0] ?? 0);
     for (const [card, element] of this.#cards) {
       const pile = this.piles.find((each) => each === element.parentElement);
-      const deep = pile && [...pile.children].indexOf(element) < pile.children.length - PILE_DEPTH;
+      const deep = pile && !all(pile, ".card").slice(-PILE_DEPTH).includes(element);
       const gone = !showing.has(card) && (!pile || deep || scene.centre[0] === HIDDEN);
       if (scene.dealt || gone || (refilled && pile && !element.dataset.card)) {
         element.remove();
@@ -89,9 +96,10 @@ export class Board {
     if (slot instanceof HTMLElement) this.#flash(slot, why);
   }
 
-  /** @type {(pile: number, length: number) => void} */
+  /** @type {(pile: number, length: number) => void} A chain's length stands by its player's name, clear of the cards. */
   cheer(pile, length) {
-    this.#flash(this.piles[pile], `×${length}`);
+    this.#flash(this.piles[pile], "chain");
+    this.#flash(this.sides[this.#scene?.mover ?? 0].who, `×${length}`);
   }
 
   /** @type {(place: HTMLElement, cue: string) => void} */
@@ -122,8 +130,9 @@ export class Board {
     }
     const element = known ?? newCard(card);
     this.#cards.set(card, element);
-    const turned = revealed ? place : (scene.dealt || scene.flipped) && this.reserves[pile];
-    this.#throw(element, place, this.#box(turned || known || this.#hiddenSource(scene)), this.#box(place), !!turned);
+    const turned = revealed ? place : (scene.dealt || scene.flipped) && topOf(this.reserves[pile]);
+    const source = turned || known || this.#playedFrom(scene.mover ?? 1, scene);
+    this.#throw(element, place, this.#box(source), this.#box(place), Boolean(turned));
   }
 
   /** @type {(element: HTMLElement, pile: HTMLElement, from: DOMRect, to: DOMRect, turning: boolean) => void} */
@@ -132,12 +141,14 @@ export class Board {
     if (element === document.activeElement) element.parentElement?.setAttribute("data-focus", "");
     pile.append(element);
     element.tabIndex = -1;
-    fly(element, from, to, { turning });
+    fly(element, from, to, turning ? { turning, duration: FLIP_MS } : {});
   }
 
-  /** @param {Scene} scene The slot that has just emptied, or else any of the mover's: which one is not ours to know. */
-  #hiddenSource(scene) {
-    const side = scene.mover ?? 1;
+  /**
+   * The slot of a hidden hand that has just emptied, or else any of its slots: which one is not ours to know.
+   * @type {(side: number, scene: Scene) => HTMLElement}
+   */
+  #playedFrom(side, scene) {
     const before = this.#scene?.hands[side] ?? [];
     const emptied = scene.hands[side].findIndex((card, slot) => !card && before[slot]);
     return this.sides[side].slots[emptied < 0 ? scene.decks[side] % 5 : emptied];
@@ -149,37 +160,52 @@ export class Board {
     const before = this.#scene?.hands[side][slot];
     place.classList.toggle("face-down", card === HIDDEN);
     place.classList.toggle("empty", !card);
-    if (!card || (card === HIDDEN ? before && !scene.dealt : this.element(card)?.parentElement === place)) return;
+    if (!card || this.element(card)?.parentElement === place) return;
+    const back = one(place, ".back");
+    const deck = this.#box(topOf(this.sides[side].deck));
+    const home = this.#box(place);
     const known = this.element(card);
-    const element = card === HIDDEN ? one(place, ".back") : (known ?? newCard(card));
-    if (card !== HIDDEN) {
-      this.#cards.set(card, place.appendChild(element));
-      element.tabIndex = 0;
-      if ("focus" in place.dataset) element.focus({ preventScroll: true });
-      delete place.dataset.focus;
-    }
-    const [deck, home] = [this.#box(this.sides[side].deck), this.#box(place)];
+    const element = card === HIDDEN ? back : this.#putInSlot(known ?? newCard(card), card, place);
     if (known) slideBack(element, this.#box(known), home);
-    else if (scene.dealt) fly(element, deck, home, { duration: 260, delay: slot * 55 });
-    else fly(element, before === HIDDEN ? home : deck, home, { turning: before === HIDDEN });
+    else if (scene.dealt) fly(element, deck, home, { duration: DEAL_MS, delay: slot * DEAL_GAP_MS });
+    else if (card !== HIDDEN && before === HIDDEN) fly(element, this.#box(back), home, { turning: true });
+    else if (card !== HIDDEN || this.#drewInto(place, side, before, scene))
+      fly(element, deck, home, { duration: DRAW_MS });
+  }
+
+  /** @type {(element: HTMLElement, card: Card, slot: HTMLElement) => HTMLElement} */
+  #putInSlot(element, card, slot) {
+    this.#cards.set(card, slot.appendChild(element));
+    element.tabIndex = 0;
+    if ("focus" in slot.dataset) element.focus({ preventScroll: true });
+    delete slot.dataset.focus;
+    return element;
+  }
+
+  /**
+   * Whether the face-down card in a slot has just come from the deck, and has not only been turned over for a pause.
+   * @type {(slot: HTMLElement, side: number, before: Card | null | undefined, scene: Scene) => boolean}
+   */
+  #drewInto(slot, side, before, scene) {
+    if (scene.decks[side] >= (this.#scene?.decks[side] ?? 0)) return false;
+    return before !== HIDDEN || slot === this.#playedFrom(side, scene);
   }
 
   /** @param {Scene} scene */
-  #count(scene) {
-    this.sides.forEach(({ deck, race }, side) => {
-      const count = scene.decks[side];
-      const left = count + scene.hands[side].filter(Boolean).length;
-      showCount(deck, count, ngettext("%s card in the deck", "%s cards in the deck", count));
-      const label = interpolate(ngettext("%s card left", "%s cards left", left), [left]);
-      if (race.getAttribute("aria-label") === label) return;
-      set(race, "aria-label", label);
-      one(race, "i").style.transform = `scaleX(${Math.min(1, left / CARDS_EACH)})`;
-      if (race.classList.toggle("last", left <= LAST_CARDS) && !scene.dealt) pop(race);
+  #count({ hands, decks, reserves }) {
+    this.sides.forEach(({ deck }, side) => {
+      // Translators: what a screen reader calls a player's deck. %s is the number of cards.
+      showStack(deck, decks[side], ngettext("%s card in the deck", "%s cards in the deck", decks[side]));
     });
     this.reserves.forEach((reserve, pile) => {
-      const count = scene.reserves[pile];
-      showCount(reserve, count, ngettext("%s card in the reserve", "%s cards in the reserve", count));
+      const count = reserves[pile];
+      // Translators: what a screen reader calls the face-down stack beside a pile. %s is the number of cards.
+      showStack(reserve, count, ngettext("%s card in the reserve", "%s cards in the reserve", count));
     });
+    const stacked = [...decks, ...reserves].reduce((sum, count) => sum + count);
+    const inPiles = PACK - stacked - hands.flat().filter(Boolean).length;
+    const drawn = this.piles.flatMap((pile) => all(pile, ".card")).length;
+    this.centre.classList.toggle("deep", inPiles > Math.max(drawn, this.piles.length));
   }
 }
 
@@ -194,10 +220,3 @@ function showAs(element, card) {
 
 /** @type {(scene: Scene | null) => string} */
 const layout = (scene) => String(scene && [scene.hands, scene.decks, scene.centre, scene.reserves]);
-
-/** @type {(stack: HTMLElement, count: number, label: string) => void} */
-function showCount(stack, count, label) {
-  write(one(stack, "b"), String(count));
-  set(stack, "aria-label", interpolate(label, [count]));
-  stack.classList.toggle("empty", count === 0);
-}

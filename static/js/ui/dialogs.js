@@ -3,6 +3,7 @@ import { emit } from "../events.js";
 
 const app = one(document, "#app");
 const dialogs = [...app.querySelectorAll("dialog")];
+const menu = /** @type {HTMLDialogElement} */ (one(app, "#menu"));
 
 export function closeDialogs() {
   for (const dialog of dialogs) dialog.close();
@@ -32,6 +33,9 @@ app.addEventListener("click", (event) => {
   if (opener) {
     event.preventDefault();
     openDialog(one(app, `#${opener.dataset.opens}`));
+  } else if (within(event, "#menu [data-do]:not(:has(.switch))")) {
+    // What was chosen happens at the table. It may yet open a dialog of its own, so only the menu is closed.
+    menu.close();
   } else if (event.target instanceof HTMLDialogElement) {
     const { left, right, top, bottom } = event.target.getBoundingClientRect();
     if (event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom) closeDialogs();
