@@ -1,9 +1,20 @@
-"""Who is asking: the device that holds a key, and the player whom that device stands for."""
+"""Who is asking: the device that holds a key, and the player whom that device stands for.
 
+A device that was never linked is its own player. Its id is never the player of other devices unless it is among them.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
 from typing import NamedTuple
 
-from .codes import digest
-from .models import Device
+from django.db import connection, transaction
+
+from .codes import KEY_COOKIE, digest, valid_key
+from .models import Device, SaveSlot, StoredTable, clock
+
+_LINKING_LOCK = 0x4C494E4B  # any number that nothing else in the database locks
+_DAY = timedelta(days=1)
 
 
 class Identity(NamedTuple):
@@ -11,8 +22,49 @@ class Identity(NamedTuple):
     player: str
 
 
+def key_in(cookies: Mapping[str, str]) -> str | None:
+    return valid_key(cookies.get(KEY_COOKIE))
+
+
 def identify(key: str) -> Identity:
-    """A device that was never linked is its own player."""
-    device = digest(key)
-    player = Device.objects.filter(id=device).values_list("player", flat=True).first()
-    return Identity(device=device, player=player or device)
+    return identify_all([key])[0]
+
+
+def identify_all(keys: Sequence[str]) -> list[Identity]:
+    devices = [digest(key) for key in keys]
+    players = players_of(devices)
+    return [Identity(device=device, player=players[device]) for device in devices]
+
+
+def players_of(devices: Collection[str]) -> dict[str, str]:
+    linked = dict(Device.objects.filter(id__in=devices).values_list("id", "player"))
+    return {device: linked.get(device, device) for device in devices}
+
+
+def hold(device: str) -> str:
+    """The device's player, which no link can change before this transaction ends. Call it before any other lock."""
+    _lock("pg_advisory_xact_lock_shared")
+    return players_of([device])[device]
+
+
+@contextmanager
+def changing_players() -> Iterator[None]:
+    """A transaction in which devices may change their players. There is one at a time, and nobody is in `hold`."""
+    with transaction.atomic():
+        _lock("pg_advisory_xact_lock")
+        yield
+
+
+def _lock(function: str) -> None:
+    # Most devices have no row that could be locked. SQLite runs one transaction at a time anyway.
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s)", [_LINKING_LOCK])
+
+
+def note_visits(devices: Collection[str]) -> None:
+    """A visit renews the cookie, and with it all that is kept for as long. It adds no row, and writes once a day."""
+    yesterday = clock.now() - _DAY
+    saves = SaveSlot.objects.filter(owner__in=devices, played=True, day="", last_active__lt=yesterday)
+    if codes := list(saves.values_list("code", flat=True)):
+        StoredTable.objects.renew(codes)

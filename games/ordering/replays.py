@@ -1,13 +1,17 @@
-"""Keeping a finished round."""
+"""Keeping a finished round. Whose it is, is decided as it is written, since devices may be linked in mid-round."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from datetime import timedelta
 from hashlib import sha256
+
+from django.db import transaction
 
 from ..codes import as_code
 from ..engine import slow_links
 from ..engine.stored import FORMAT
 from ..engine.table import Mode, Table
-from ..models import Replay
+from ..identity import players_of
+from ..models import FormerSeat, Player, Replay, SaveSlot, Seat, StoredTable
 
 
 def replay_id(code: str, table: Table) -> str:
@@ -41,3 +45,44 @@ def replay_of(code: str, table: Table) -> Replay:
 def keep(replays: Iterable[Replay]) -> None:
     """A round that is kept already stays as it is."""
     Replay.objects.bulk_create(replays, ignore_conflicts=True)
+
+
+def keep_rounds(rounds: Collection[tuple[str, Table]], ago: timedelta = timedelta(0)) -> None:
+    """Each is a table's code and its finished round. One that is kept already stays as it is."""
+    if not rounds:
+        return
+    with transaction.atomic(savepoint=False):
+        # Linking and forgetting lock a player's tables too, so they either find this round or have already finished.
+        existing = StoredTable.objects.lock({code for code, _ in rounds})
+        replays = []
+        for code, table in rounds:
+            if code in existing:
+                replay = replay_of(code, table)
+                replay.finished_at -= ago
+                if table.mode is Mode.ONLINE:
+                    replay.first_player, replay.second_player = _players_in_room(code, table)
+                else:
+                    replay.first_player, replay.second_player = _player_of_slot(code), ""
+                replays.append(replay)
+        Replay.objects.bulk_create(replays, ignore_conflicts=True)
+        players = {player for each in replays for player in (each.first_player, each.second_player) if player}
+        Player.objects.bulk_create([Player(id=player) for player in sorted(players)], ignore_conflicts=True)
+
+
+def _players_in_room(code: str, table: Table) -> list[str]:
+    """By seat. A seat that nobody came to, or whose player has been forgotten, has an empty string."""
+    holders = dict(Seat.objects.filter(room=code).values_list("number", "player"))
+    players = []
+    for number, sitter in enumerate(table.sitters):
+        sat, holder = sitter.browser, holders.get(number, "")
+        # With Redis a round is written a moment after its end, by when its player may have given up the seat.
+        if not sat or sat == holder or FormerSeat.objects.filter(room=code, player=sat).exists():
+            players.append(sat)
+        else:
+            players.append(holder)
+    return players
+
+
+def _player_of_slot(code: str) -> str:
+    owner, day = SaveSlot.objects.values_list("owner", "day").get(code=code)
+    return owner if day else players_of([owner])[owner]

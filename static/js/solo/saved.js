@@ -1,4 +1,5 @@
-/** @import { Listener, Table } from "../types.js" */
+/** @import { Table } from "../engine/types.js" */
+/** @import { Listener } from "../types.js" */
 
 import { page } from "../dom.js";
 import { newTable } from "../engine/lifecycle.js";
@@ -94,7 +95,7 @@ export class Saved extends Local {
     if (store.json(`speed.tab.${this.mode}`) === this.#tab) return true;
     this.stop();
     this.#provisional = false;
-    if (!this.signal.aborted) this.listener.link("superseded");
+    if (!this.signal.aborted) this.listener.connection("superseded");
     return false;
   }
 }

@@ -1,6 +1,6 @@
 // The browser's copy of each solo game is the one that counts. The server's slot gets it when it can.
 
-/** @import { Save, Table } from "../types.js" */
+/** @import { Save, Table } from "../engine/types.js" */
 
 import { page } from "../dom.js";
 import { emit } from "../events.js";
@@ -51,16 +51,18 @@ export function upload() {
 async function send(key) {
   const [text, save] = [store.get(key), store.json(key)];
   if (!text || !save) return true;
+  if (store.emptied) return false;
   const isCurrent = () => text === store.get(saveKey(save.mode));
   const query = new URLSearchParams(isCurrent() ? {} : { past: "1" });
   const ago = Date.now() - Number.parseInt(key.slice(ROUNDS.length), 10);
   if (ago > 2000) query.set("ago", String(ago));
   const response = await post(`${page.dataset.savesUrl}?${query}`.replace(/\?$/, ""), text);
   const answer = await response?.json().catch(() => null);
-  if (!response || !answer || [403, 429].includes(response.status)) return false;
+  if (!response || !answer || [403, 410, 429].includes(response.status)) return false;
   if (isCurrent()) store.remove(`speed.unsent.${save.mode}`);
-  if (answer.replay)
+  if (answer.replay) {
     store.put(`speed.replay.${save.mode}`, { record: save.record, round: save.round, path: answer.replay });
+  }
   emit("uploaded");
   return true;
 }

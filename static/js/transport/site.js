@@ -2,9 +2,10 @@
 
 import { page } from "../dom.js";
 import { emit } from "../events.js";
+import { emptyStorage } from "./store.js";
 
-const SILENT_MS = 2000;
-const GIVE_UP_MS = 12000;
+const GIVE_UP_MS = 15_000;
+const BUSY_MS = 5000;
 const RETRY_MS = 3000;
 
 /** Every button that posts belongs to the page's one form, which has the CSRF token. A page that posts nothing has none. */
@@ -12,9 +13,10 @@ const field = /** @type {HTMLInputElement} */ (
   document.querySelector("#post [name=csrfmiddlewaretoken]") ?? { value: "" }
 );
 let retry = 0;
+let startingAfresh = false;
 
 /** Another tab may have changed the cookie, and a proxy may hide it from scripts. */
-export const token = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? field.value;
+export const token = () => document.cookie.match(/(?:^|; )speed_csrf=(\w+)/)?.[1] ?? field.value;
 
 /** @param {boolean} offline */
 function note(offline) {
@@ -26,9 +28,14 @@ function note(offline) {
 /** @type {(path: string, init?: RequestInit) => Promise<Response | null>} Null unless the site itself answered. */
 export async function ask(path, init) {
   const patience = new AbortController();
-  const timers = [setTimeout(() => note(true), SILENT_MS), setTimeout(() => patience.abort(), GIVE_UP_MS)];
+  const timer = setTimeout(() => patience.abort(), GIVE_UP_MS);
   const response = await fetch(path, { ...init, signal: patience.signal }).catch(() => null);
-  timers.forEach(clearTimeout);
+  clearTimeout(timer);
+  if (response?.headers.has("Speed-Busy")) {
+    await new Promise((resolve) => setTimeout(resolve, BUSY_MS));
+    return ask(path, init);
+  }
+  if (response?.headers.has("Speed-Forgotten")) startAfresh();
   const release = response && response.status < 500 && response.headers.get("Speed-Release");
   note(!release);
   if (release && release !== page.dataset.release) emit("release");
@@ -54,5 +61,17 @@ export async function reach() {
   return Boolean(response?.ok);
 }
 
+/** The player was forgotten on a linked device. The site takes no upload from this one until it says that it is empty. */
+async function startAfresh() {
+  if (startingAfresh) return;
+  startingAfresh = true;
+  emptyStorage();
+  if ((await post(`${page.dataset.forgetUrl}done/`, new URLSearchParams()))?.ok) location.reload();
+  else startingAfresh = false;
+}
+
+addEventListener("htmx:afterRequest", (event) => {
+  if (/** @type {CustomEvent} */ (event).detail.xhr?.getResponseHeader("Speed-Forgotten")) startAfresh();
+});
 addEventListener("offline", reach);
 addEventListener("online", () => page.hasAttribute("data-offline") && reach());

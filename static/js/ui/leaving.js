@@ -1,8 +1,10 @@
 // Leaving a table for a page that needs the network, and forgetting this browser.
 
 import { one, page, within } from "../dom.js";
+import { upload } from "../transport/saves.js";
 import { post, reach } from "../transport/site.js";
-import { session, store } from "../transport/store.js";
+import { emptyStorage } from "../transport/store.js";
+import { withoutLanguage } from "./language.js";
 
 const form = /** @type {HTMLFormElement} */ (one(document, "#post"));
 let going = false;
@@ -14,7 +16,7 @@ addEventListener("click", async (event) => {
   event.preventDefault();
   if (going) return;
   going = true;
-  one(form, "[name=next]").setAttribute("value", location.pathname.replace("/ru/", "/") + location.search);
+  one(form, "[name=next]").setAttribute("value", withoutLanguage(location.pathname) + location.search);
   going = await reach();
   if (!going) return;
   if (control instanceof HTMLAnchorElement) return location.assign(control.href);
@@ -29,10 +31,15 @@ addEventListener("pageshow", () => {
 
 addEventListener("click", async (event) => {
   const button = within(event, "[data-forgets]");
-  const response =
-    button && (await post(page.dataset.forgetUrl, new URLSearchParams({ scope: button.dataset.forgets ?? "" })));
-  if (button && response?.status === 409) [button.hidden, one(document, "#forget-scope").hidden] = [true, false];
+  if (!button) return;
+  // An upload that arrived after the forgetting would bring its round back.
+  await upload();
+  const response = await post(page.dataset.forgetUrl, new URLSearchParams({ scope: button.dataset.forgets ?? "" }));
+  if (response?.status === 409) {
+    button.hidden = true;
+    one(document, "#forget-scope").hidden = false;
+  }
   if (!response?.ok) return;
-  for (const each of [store, session]) for (const key of each.keys("speed")) each.remove(key);
+  emptyStorage();
   location.replace(page.dataset.homeUrl ?? "");
 });
