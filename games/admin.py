@@ -88,6 +88,7 @@ class RoomAdmin(ByCode):
         "seats_taken",
         "connected",
     )
+    ordering = ["-created_at"]  # Every move writes the last activity, so that has no index.
     list_filter = [ExpiredFilter]
     actions = ["delete_selected"]
 

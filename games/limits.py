@@ -20,7 +20,6 @@ from .models.site import QuotaQuerySet
 MESSAGE_BYTES = 4096
 BODY_BYTES = 64 * 1024
 SAVE_BYTES = 32 * 1024
-REQUEST_SECONDS = 15
 COMMANDS_PER_SECOND = 30
 COMMAND_BURST = 60
 REACTIONS_PER_SECOND = 0.5
@@ -114,7 +113,7 @@ _shared_limits: list[SharedLimit] = []
 ROOMS = SharedLimit("new rooms", each=120, address=3000)  # a room and its seats
 STRANGER_SEARCHES = SharedLimit("stranger searches", each=600, address=30_000)  # a room for every two
 DEALS = SharedLimit("deals", each=600, address=40_000)  # a replay, once the round ends
-PARTIES = SharedLimit("parties", each=120, address=1000)  # a party
+PARTIES = SharedLimit("parties", each=120, address=1200)  # a party
 JOINS = SharedLimit("joins", each=120, address=10_000)  # a member, or a claim to a member's place
 PARTY_PLACES = SharedLimit("party places", each=640, address=10_000)  # matches: a start takes one for each member
 NAMES = SharedLimit("names", each=60, address=5000)  # a player

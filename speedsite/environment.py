@@ -179,14 +179,15 @@ def redis_url() -> str:
 
 
 def channel_layers(url: str) -> dict[str, Any]:
-    """The groups of waiting sockets use the default. News of tables has its own, which is reset after a failover."""
+    """Sockets join groups in their own process. With Redis, each worker has one subscription for all of their news."""
+    in_process = {"BACKEND": "games.ordering.process_layer.ProcessLayer"}
     if not url:
-        return {"default": {"BACKEND": "games.ordering.process_layer.ProcessLayer"}}
+        return {"default": in_process}
     # It waits for ever, as a quiet channel is no fault. Redis's databases share their channels, so the prefix has ours.
     host = {"address": url, "protocol": 2, "socket_timeout": None, "socket_connect_timeout": 2}
     config = {"hosts": [host], "prefix": f"speed:{parse_url(url).get('db', 0)}:"}
     layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": config}
-    return {"default": layer, "tables": layer}
+    return {"default": in_process, "tables": layer}
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from games.housekeeping import counted_time
-from games.housekeeping.cleanup import UPGRADE_BACKUPS
+from games.housekeeping.cleanup import UPGRADE_BACKUP
 from games.models import Fact, Worker
 
 from . import VERSION, backups, set_up
@@ -49,7 +49,7 @@ def back_up_first() -> Path | None:
     if not set_up.sqlite_file():
         return None
     last = max(name for app, name in MigrationRecorder(connection).applied_migrations() if app == "games")
-    target: Path = settings.SPEED_DATA_DIR / UPGRADE_BACKUPS.replace("*", f"{VERSION}-from-{last[:4]}")
+    target: Path = settings.SPEED_DATA_DIR / UPGRADE_BACKUP.format(VERSION, last[:4])
     backups.back_up(target)
     return target
 

@@ -44,7 +44,7 @@ from . import counted_time
 logger = logging.getLogger(__name__)
 
 BATCH = 20
-UPGRADE_BACKUPS = "before-*.sqlite3"  # in the data folder
+UPGRADE_BACKUP = "before-{}-from-{}.sqlite3"  # in the data folder: the new version, and the last old migration
 _REST = 2  # times as long as a batch took
 _EVERY_SECONDS = 600
 _CLEANUPS = limits.Limit("cleanup", 1, optional=False)  # an hour, across all workers
@@ -128,7 +128,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False, now: datetime 
 
 def _delete_upgrade_backups(before: datetime) -> None:
     """Nobody asked for them, and they would keep for ever what visitors have since had forgotten."""
-    for backup in settings.SPEED_DATA_DIR.glob(UPGRADE_BACKUPS):
+    for backup in settings.SPEED_DATA_DIR.glob(UPGRADE_BACKUP.format("*", "*")):
         if backup.stat().st_mtime < before.timestamp():
             backup.unlink(missing_ok=True)
 

@@ -10,6 +10,7 @@ from typing import Any
 import autobahn.websocket.protocol
 
 from daphne.server import Server  # isort: skip (installs the reactor)
+from django.conf import settings
 from twisted.internet import defer, reactor
 from twisted.logger import STDLibLogObserver, globalLogPublisher
 
@@ -19,7 +20,6 @@ from games.limits import MESSAGE_BYTES
 from ..pages import GONE
 from .game_protocol import GameProtocol
 from .requests import BoundedFactory
-from .supervisor import STOP_SECONDS
 
 _reactor: Any = reactor
 # Autobahn lays out each new socket's settings for a debug log that is off. That was a quarter of a connection's cost.
@@ -76,7 +76,7 @@ class SiteServer(Server):  # type: ignore[misc]
         if not self._signalled:
             self._signalled = True
             # The supervisor has a deadline too, unless the signal was for this worker alone.
-            faulthandler.dump_traceback_later(STOP_SECONDS + 1, exit=True)
+            faulthandler.dump_traceback_later(settings.SPEED_STOP_SECONDS + 1, exit=True)
             self.stop()
 
     async def _stop(self) -> None:

@@ -7,11 +7,12 @@ from collections import OrderedDict
 from typing import Any
 
 from daphne.http_protocol import WebRequest
+from django.conf import settings
 from twisted.internet.error import ConnectionAborted
 from twisted.python.failure import Failure
 from twisted.web import http
 
-from games.limits import BODY_BYTES, REQUEST_SECONDS
+from games.limits import BODY_BYTES
 
 from ..logs import seldom
 
@@ -56,7 +57,7 @@ class BoundedChannel(http.HTTPChannel):
 
     def connectionMade(self) -> None:
         super().connectionMade()  # type: ignore[no-untyped-call]
-        self._arm(REQUEST_SECONDS)
+        self._arm(settings.SPEED_REQUEST_SECONDS)
         if len(self.factory.unfinished) + len(self.factory.server.sockets) > self.factory.most_descriptors:
             seldom(logger, "Nearly out of file descriptors, so the slowest requests are dropped. Raise `ulimit -n`.")
             slowest, _ = self.factory.unfinished.popitem(last=False)
@@ -73,7 +74,7 @@ class BoundedChannel(http.HTTPChannel):
     def dataReceived(self, data: bytes) -> None:
         if self._between_requests:
             self._between_requests = False
-            self._arm(REQUEST_SECONDS)
+            self._arm(settings.SPEED_REQUEST_SECONDS)
         if not self._refused:
             super().dataReceived(data)  # type: ignore[no-untyped-call]
 

@@ -11,12 +11,10 @@ from contextlib import suppress
 
 logger = logging.getLogger(__name__)
 
-# With the two seconds that the supervisor adds for itself, this is under the 15 that every recipe allows.
-STOP_SECONDS = 10
 SHOW_STACKS = signal.SIGUSR1  # A worker logs every thread's stack, and ends.
 
 
-def supervise(listener: socket.socket, workers: int) -> bool:
+def supervise(listener: socket.socket, workers: int, stop_seconds: float) -> bool:
     """Keep that many running until SIGTERM or SIGINT, then stop them. Returns whether all stopped in time."""
     stopping = False
 
@@ -26,7 +24,7 @@ def supervise(listener: socket.socket, workers: int) -> bool:
         nonlocal stopping
         if not stopping:
             stopping = True
-            faulthandler.dump_traceback_later(STOP_SECONDS + 2, exit=True)
+            faulthandler.dump_traceback_later(stop_seconds + 2, exit=True)
 
     def start() -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "speedsite.server.worker", str(listener.fileno())]
@@ -42,15 +40,15 @@ def supervise(listener: socket.socket, workers: int) -> bool:
                 logger.warning("Worker %d ended with status %d; starting another", worker.pid, worker.returncode)
                 worker.communicate()
                 running[index] = start()
-    return _stop(running)
+    return _stop(running, stop_seconds)
 
 
-def _stop(workers: list[subprocess.Popen[bytes]]) -> bool:
+def _stop(workers: list[subprocess.Popen[bytes]], seconds: float) -> bool:
     for worker in workers:
         worker.terminate()
-    late = _still_running(workers, STOP_SECONDS)
+    late = _still_running(workers, seconds)
     for worker in late:
-        logger.error("Worker %d has not stopped in %d seconds. Its threads are here:", worker.pid, STOP_SECONDS)
+        logger.error("Worker %d has not stopped in %d seconds. Its threads are here:", worker.pid, seconds)
         worker.send_signal(SHOW_STACKS)
     for worker in _still_running(late, 1):
         worker.kill()

@@ -1,11 +1,14 @@
+import runpy
 import shutil
 import socket
+import tomllib
 
 import pytest
+from django.core.management import CommandError, call_command
 
-from speedsite import environment
+from speedsite import cli, environment
 from tests.clients import Person
-from tests.harness.servers import Site, free_port
+from tests.harness.servers import ROOT, Site, free_port
 
 
 def refusal(*arguments, **settings):
@@ -17,6 +20,23 @@ def refusal(*arguments, **settings):
     return done.stderr
 
 
+def read_settings():
+    return runpy.run_path(str(ROOT / "speedsite/settings.py"), run_name="speedsite.settings_again")
+
+
+def refused_here(*arguments):
+    """In this process, which is far quicker."""
+    with pytest.raises(CommandError) as refused:
+        call_command(*arguments)
+    return str(refused.value)
+
+
+def test_the_version_is_the_packages_and_needs_no_settings(monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["speedsite", "--version"])
+    cli.main()
+    assert capsys.readouterr().out == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"] + "\n"
+
+
 def test_it_prints_its_address_and_debug_is_off(site):
     assert f"Speed is at {site.url}/" in site.log
     assert "There is no such page" in Person(site).get("/nowhere/").text
@@ -25,11 +45,11 @@ def test_it_prints_its_address_and_debug_is_off(site):
 def test_a_port_in_use_is_explained():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"Port {port} is already in use" in refusal("serve", "--port", str(port))
+        assert f"Port {port} is already in use" in refused_here("serve", "--port", str(port))
 
 
 def test_several_workers_need_redis():
-    assert "needs Redis" in refusal("serve", "--workers", "2")
+    assert "needs Redis" in refused_here("serve", "--workers", "2")
 
 
 @pytest.mark.parametrize(
@@ -42,15 +62,31 @@ def test_several_workers_need_redis():
         ("SPEED_PUBLIC_URL", "https://example.org/speed"),
         ("SPEED_PUBLIC_URL", "https://a.example,b.example"),
         ("SPEED_TRUSTED_PROXIES", "nginx"),
+        ("SPEED_CLIENT_IP_HEADER", "Fly-Client-IP: 1"),
         ("SPEED_DATA_DIR", "/dev/null/data"),
+        ("SPEED_DATA_DIR", '"/srv/speed'),
         ("DATABASE_URL", "mysql://user:hunter2@127.0.0.1/speed"),
         ("DATABASE_URL", "hunter2"),
-        ("DATABASE_URL", "postgres://user:hunter2@127.0.0.1:{closed}/speed"),
         ("REDIS_URL", "hunter2@127.0.0.1"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1?colour=red"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_no_password_is_shown(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(environment.WrongSetting, match=name) as wrong:
+        read_settings()
+    assert "hunter2" not in str(wrong.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SPEED_COUNTDOWN_MS", "soon"),
+        ("DATABASE_URL", "postgres://user:hunter2@127.0.0.1:{closed}/speed"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:{closed}"),
     ],
 )
-def test_a_wrong_setting_is_named_and_no_password_is_shown(name, value):
+def test_the_start_ends_with_a_sentence_that_names_the_setting(name, value):
     message = refusal("serve", "--port", "0", **{name: value.format(closed=free_port())})
     assert name in message
     assert "hunter2" not in message
@@ -71,6 +107,8 @@ def test_a_public_address_that_no_host_could_have_is_refused(monkeypatch, host):
     [
         ("https://spaß.example", "https://xn--spa-7ka.example"),
         ("HTTPS://Скорость.РФ:443/", "https://xn--j1aiahceh4f.xn--p1ai"),
+        ("https://PR--speed.example", "https://pr--speed.example"),
+        ("https://pr--7.spaß.example", "https://pr--7.xn--spa-7ka.example"),
         ("https://a.example.", "https://a.example"),
         ("http://[0:0::1]:8000", "http://[::1]:8000"),
         ("http://192.0.2.7", "http://192.0.2.7"),
@@ -81,17 +119,29 @@ def test_a_public_address_is_spelt_as_browsers_spell_it(monkeypatch, typed, orig
     assert environment.public_url() == origin
 
 
-def test_a_wrong_position_file_is_explained(tmp_path):
-    assert "Cannot read" in refusal("room", "--position", str(tmp_path / "none.json"))
+def test_a_wrong_position_file_is_explained(tmp_path, db):
+    assert "Cannot read" in refused_here("room", "--position", str(tmp_path / "none.json"))
     (tmp_path / "empty.json").write_text("{}")
-    assert '"hands" is missing' in refusal("room", "--position", str(tmp_path / "empty.json"))
+    assert '"hands" is missing' in refused_here("room", "--position", str(tmp_path / "empty.json"))
 
 
-def test_the_arena_reports_each_pair_with_an_interval(site):
-    lines = site.run("arena", "--rounds", "20").stdout.splitlines()
-    assert [line.split(":")[0] for line in lines] == ["medium against easy", "hard against easy", "hard against medium"]
+def test_the_arena_reports_each_pair_with_an_interval(capsys):
+    call_command("arena", "--rounds", "20")
+    lines = capsys.readouterr().out.splitlines()
+    assert {"medium against easy", "hard against easy", "hard against medium"} <= {line.split(":")[0] for line in lines}
     assert all("95% interval" in line for line in lines)
 
 
-def test_the_migrations_match_the_models(site):
-    assert site.run("makemigrations", "--check", "--dry-run").returncode == 0
+def test_the_migrations_match_the_models(db, capsys):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert "No changes" in capsys.readouterr().out
+
+
+def test_settings_that_kept_their_quotes_are_read_as_they_were_meant(monkeypatch, tmp_path):
+    monkeypatch.setenv("SPEED_DATA_DIR", f'"{tmp_path}/speed"')
+    monkeypatch.setenv("SPEED_METRICS_TOKEN", "'sesame'")
+    monkeypatch.setenv("SPEED_DEBUG", '"No"')
+    monkeypatch.setenv("SPEED_PATIENCE_MS", ' "9000"\r')
+    read = read_settings()
+    assert (read["SPEED_DATA_DIR"], read["SPEED_METRICS_TOKEN"]) == (tmp_path / "speed", "sesame")
+    assert (read["DEBUG"], read["SPEED_PATIENCE_MS"]) == (False, 9000)

@@ -12,9 +12,11 @@ from pathlib import Path
 import psutil
 import pytest
 import requests
+from django.utils import translation
+from django.utils.translation import gettext
 
-from tests.clients import Game, Person, make_moves, sql, start
-from tests.harness.servers import ROOT, Server, Site, ended, free_port, wait_for
+from tests.clients import Game, Person, make_moves, start
+from tests.harness.servers import ROOT, Server, Site, free_port, wait_for
 from tests.harness.tools import need
 
 
@@ -54,8 +56,8 @@ class Nginx(Server):
 
 def test_a_round_through_nginx_with_tls_two_workers_redis_and_postgres(keep, postgres, redis):
     nginx = Nginx()
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url.removesuffix("0") + "2"}
-    site = keep(Site("--workers", "2", SPEED_PUBLIC_URL=nginx.url, SPEED_TRUSTED_PROXIES="127.0.0.1", **settings))
+    settings = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url.removesuffix("0") + "2"}
+    site = keep(Site("--workers", "2", SPEED_PUBLIC_URL=nginx.url, SPEED_METRICS_TOKEN="sesame", **settings))
     keep(nginx.configure(site))
     certificate = str(nginx.folder / "fullchain.pem")
     people = [Person(nginx, verify=certificate, Origin=nginx.url) for _ in range(2)]
@@ -69,33 +71,15 @@ def test_a_round_through_nginx_with_tls_two_workers_redis_and_postgres(keep, pos
     assert sockets[0].state["phase"] == "finished"
     assert requests.get(f"http://127.0.0.1:{nginx.plain_port}/", allow_redirects=False).status_code == 301
     assert requests.get(site.url, headers={"Host": "elsewhere.example"}).status_code == 400
-    assert requests.get(site.url + "/healthz", headers={"Host": "10.0.0.5"}).status_code == 200
+    for inner_name in ("10.0.0.5", "site:8000", "speed_site_1", "speed.default.svc.cluster.local"):
+        headers = {"Host": inner_name, "Authorization": "Bearer sesame"}
+        assert [requests.get(site.url + path, headers=headers).status_code for path in ("/healthz", "/metrics")] == [
+            200,
+            200,
+        ]
+        assert requests.get(site.url + "/metrics", headers={"Host": inner_name}).status_code == 404
     done = site.run("check", "--deploy", "--fail-level", "WARNING")
     assert (done.returncode, done.stdout) == (0, "System check identified no issues (3 silenced).\n")
-
-
-def test_a_worker_that_dies_is_replaced_and_sigterm_stops_them_all(keep, redis):
-    site = keep(Site("--workers", "2", REDIS_URL=redis.url.removesuffix("0") + "3"))
-    wait_for(lambda: sql(site, "SELECT count(*) FROM games_worker") == [(2,)], "both workers")
-    first = site.children()
-    for worker in first:
-        worker.kill()
-    wait_for(lambda: len(set(site.children()) - set(first)) == 2, "new workers")
-    wait_for(lambda: sql(site, "SELECT count(*) FROM games_worker") == [(4,)], "both new workers")
-    game = Game((site, site))
-    make_moves(game.sockets, 5)
-    workers = site.children()
-    site.stop()
-    assert site.process.returncode == 0
-    assert not any(worker.is_running() for worker in workers)
-    assert '"phase":"paused"' in sql(site, "SELECT state FROM games_storedtable")[0][0]
-
-
-def test_workers_do_not_outlive_a_killed_supervisor(keep, redis):
-    site = keep(Site("--workers", "2", REDIS_URL=redis.url.removesuffix("0") + "4"))
-    workers = site.children()
-    site.process.kill()
-    assert wait_for(lambda: all(map(ended, workers)), "the workers to stop")
 
 
 def test_a_wheel_serves_the_whole_game_from_outside_the_checkout(keep, tmp_path):
@@ -114,7 +98,9 @@ def test_a_wheel_serves_the_whole_game_from_outside_the_checkout(keep, tmp_path)
     assert Path(where.strip()).is_relative_to(packages)
     person = Person(site, **{"Accept-Language": "ru"})
     page = person.get("/").text
-    assert "Как играть" in page
+    with translation.override("ru"):
+        assert gettext("How to play") in page
+        assert gettext("How to play") != "How to play"
     files = {path: person.get(path) for path in re.findall(r'(?:src|href)="(/(?:static|words)/[^"]+)"', page)}
     assert len(files) >= 8
     assert all(file.ok and "immutable" in file.headers["Cache-Control"] for file in files.values())

@@ -1,22 +1,29 @@
 from contextlib import suppress
-from itertools import count
+from datetime import timedelta
 
 import pytest
+from django.test import Client
 from websockets.exceptions import ConnectionClosed
 
 from games import limits
-from games.codes import digest
+from games.codes import new_key
+from games.consumers.save_slots import save_slot
 from games.engine.table import Mode
 from games.limits import OverLimit, address_key
-from games.models import Quota
-from games.rooms.opening import open_room
-from tests.clients import Person, admitted
+from games.models import Quota, clock
+from tests.clients import Person
 from tests.harness.servers import Site
+
+SHARED = {name: limit for name, limit in vars(limits).items() if isinstance(limit, limits.SharedLimit)}
+SCHOOL = 1000
 
 
 @pytest.fixture(scope="module")
 def limited():
-    with Site(SPEED_RATE_LIMITS="on", SPEED_TRUSTED_PROXIES="127.0.0.1") as site:
+    """It trusts a proxy at 127.0.0.2 alone."""
+    with Site(
+        SPEED_RATE_LIMITS="on", SPEED_TRUSTED_PROXIES="127.0.0.2", SPEED_CLIENT_IP_HEADER="Fly-Client-IP"
+    ) as site:
         yield site
 
 
@@ -32,19 +39,22 @@ def test_a_burst_is_told_to_slow_down_and_a_flood_is_closed(limited):
     assert socket.closed_with() == 4429
 
 
-def test_an_address_may_open_120_rooms_an_hour_whatever_it_claims_to_be(limited):
-    people = [Person(limited, **{"X-Forwarded-For": f"{claim}, 198.51.100.7"}) for claim in ("1.1.1.1", "2.2.2.2")]
-    assert [people[n % 2].post("/rooms/").status_code for n in range(121)] == [302] * 120 + [429]
-    assert "Too many" in people[0].post("/rooms/").text
-    assert Person(limited, **{"X-Forwarded-For": "198.51.100.8"}).post("/rooms/").status_code == 302
+def test_forwarded_headers_count_for_nothing_from_anyone_but_a_trusted_proxy(limited):
+    person, locked_out = Person(limited), []
+    for number in range(6):
+        person.http.headers.update(dict.fromkeys(["X-Forwarded-For", "Fly-Client-IP"], f"198.51.100.{number}"))
+        locked_out.append("Too many" in person.post("/admin/login/", username="operator").text)
+    assert locked_out == [False] * 5 + [True]
+    assert "SPEED_TRUSTED_PROXIES" in limited.log
 
 
-def test_forwarded_headers_count_for_nothing_without_a_configured_proxy(keep):
-    person = Person(keep(Site(SPEED_RATE_LIMITS="on")))
-    for number in range(121):
-        person.http.headers["X-Forwarded-For"] = f"198.51.100.{number}"
-        response = person.post("/rooms/")
-    assert response.status_code == 429
+def test_behind_a_proxy_on_loopback_nobody_can_lock_the_admin_out_for_others(site):
+    def is_locked_out(forwarded_for):
+        person = Person(site, **{"X-Forwarded-For": forwarded_for})
+        return "Too many" in person.post("/admin/login/", username="operator").text
+
+    assert [is_locked_out(f"203.0.113.{claim}, 198.51.100.7") for claim in range(6)] == [False] * 5 + [True]
+    assert not is_locked_out("198.51.100.8")
 
 
 def test_an_ipv6_subscriber_is_one_address():
@@ -52,37 +62,64 @@ def test_an_ipv6_subscriber_is_one_address():
     assert address_key("::ffff:198.51.100.7") == address_key("198.51.100.7")
 
 
-_connections = count()
+def test_every_pupil_of_a_school_can_make_a_room(db):
+    assert all(limits.ROOMS.take(f"pupil {number}", "school") for number in range(SCHOOL))
 
 
-def visit(number, mode=Mode.LOCAL, address="school", **more):
-    return admitted(next(_connections), digest(str(number)), mode, address=address, **more)
+@pytest.mark.parametrize("name", sorted(SHARED.keys() - {"WRONG_CODES"}))
+def test_an_address_has_room_for_a_school_and_one_pupil_cannot_use_it_up(db, name):
+    limit = SHARED[name]
+    assert limit.take("greedy", "school", limit.each.most)
+    assert (limit.take("greedy", "school"), limit.is_spent_by("greedy")) == (False, True)
+    assert limit.address.take("school", SCHOOL)
 
 
-def test_a_school_of_a_thousand_can_play_behind_one_address(db):
-    for number in range(limits.SOCKETS_PER_ADDRESS):
-        visit(number)
-    with pytest.raises(OverLimit):
-        visit(-1)
-    assert visit(-1, address="elsewhere").seat == 0
-    # After a crash, each takes the place of their own dead socket.
-    assert [visit(number).seat for number in range(20)] == [0] * 20
+def test_a_refusal_uses_nothing_and_adds_no_row(db):
+    assert limits.ROOMS.address.take("school", limits.ROOMS.address.most - 1)
+    assert not limits.ROOMS.take("one", "school", 2)
+    assert limits.ROOMS.take("two", "school")
+    before = list(Quota.objects.values_list())
+    assert not any(limits.ROOMS.take(new_key(), "school") for _ in range(5))
+    assert list(Quota.objects.values_list()) == before
 
 
-def test_watchers_are_bounded_and_never_keep_a_player_out(db):
-    code = open_room(digest("0"), digest("1")).code
-    for number in range(limits.WATCHERS_PER_ROOM):
-        visit(number + 2, Mode.ONLINE, code=code)
-    with pytest.raises(OverLimit):
-        visit(-1, Mode.ONLINE, code=code)
-    assert visit(1, Mode.ONLINE, code=code).seat == 1
+def test_right_codes_leave_no_row(db):
+    for _ in range(3):
+        who = new_key()
+        assert limits.WRONG_CODES.take(who, "school")
+        limits.WRONG_CODES.give_back(who, "school")
+    assert not Quota.objects.exists()
 
 
-def test_new_saves_are_bounded_until_the_hour_is_over_and_old_ones_still_open(db):
-    visit(1)
+@pytest.mark.parametrize(
+    ("path", "limit"),
+    [
+        ("/rooms/", limits.ROOMS),
+        ("/parties/", limits.PARTIES),
+        ("/link/", limits.DEVICE_LINKS),
+        ("/name/", limits.NAMES),
+    ],
+)
+def test_new_keys_do_not_get_round_an_addresss_share(db, path, limit):
+    def post(address):
+        client = Client(REMOTE_ADDR=address)
+        client.cookies["speed_key"] = new_key()
+        return client.post(path, {"name": "Eve"}).status_code
+
+    limit.address.take(address_key("198.51.100.7"), limit.address.most - 1)
+    assert [post(address) == 429 for address in ("198.51.100.7", "198.51.100.7", "198.51.100.8")] == [
+        False,
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("wrong_by", [timedelta(hours=-1), timedelta(days=400)], ids=["over", "set by a wrong clock"])
+def test_new_saves_are_bounded_until_the_hour_is_over_and_old_ones_still_open(db, wrong_by):
+    first = save_slot("first", "school", Mode.LOCAL)
     Quota.objects.update(used=limits.NEW_SAVES.most)
     with pytest.raises(OverLimit):
-        visit(2)
-    assert visit(1).seat == 0
-    Quota.objects.update(resets_at="2020-01-01T00:00Z")
-    assert visit(2).seat == 0
+        save_slot("second", "school", Mode.LOCAL)
+    assert save_slot("first", "school", Mode.LOCAL) == first
+    Quota.objects.update(resets_at=clock.now() + wrong_by)
+    assert save_slot("second", "school", Mode.LOCAL) != first

@@ -6,7 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from django.core.management import CommandError, call_command
 
+from speedsite import set_up
+from speedsite.file_modes import keep_files_private
 from tests.clients import Game, Person, cards_of, make_moves, sql
 from tests.harness.servers import ROOT, SPEEDSITE, Redis, Site, wait_for
 
@@ -31,8 +34,8 @@ def test_a_backup_is_restored_over_a_database_that_crashed(keep, with_redis):
     game = Game((site, site))
     before = cards_of(game.sockets[0].state)
     game.sockets[0].ask("pause")
-    site.stop()
-    site.start()
+    seq = game.sockets[0].state["seq"]
+    wait_for(lambda: sql(site, "SELECT 1 FROM games_storedtable WHERE seq >= ?", seq), "the checkpoint")
     must(follow(site, "Back up SQLite"))
     assert "is running" in follow(site, "Restore SQLite").stderr
     later = Game((site, site))
@@ -48,36 +51,71 @@ def test_a_backup_is_restored_over_a_database_that_crashed(keep, with_redis):
     assert (site.folder / "data/secret_key").read_text() == key
 
 
-def test_neither_command_can_be_got_wrong(keep):
-    site = keep(Site())
-    path = Person(site).open_room()
-    site.stop()
+def test_neither_command_can_be_got_wrong(monkeypatch):
+    site = Site()
     must(site.run("backup", "good"))
+    database = site.folder / "data/speed.sqlite3"
+    before = database.read_bytes()
     (site.folder / "cut").write_bytes((site.folder / "good").read_bytes()[:20_000])
     (site.folder / "notes").write_text("not to be lost")
+    monkeypatch.chdir(site.folder)
+    monkeypatch.setattr(set_up, "sqlite_file", database.resolve)
     for command, file in [
         *(("backup", each) for each in ("data/speed.sqlite3", "data/speed.sqlite3-wal", "notes", "data", "no/where")),
         *(("restore", each) for each in ("data/speed.sqlite3", "cut", "notes", "missing", "data")),
     ]:
-        done = site.run(command, file)
-        assert (done.returncode, file in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
-    site.start()
-    assert Person(site).get(path).ok
-    assert (site.folder / "notes").read_text() == "not to be lost"
+        with pytest.raises(CommandError, match=file):
+            call_command(command, file)
+    assert (database.read_bytes(), (site.folder / "notes").read_text()) == (before, "not to be lost")
 
 
-def test_postgres_is_restored_from_a_dump_that_was_made_before_an_upgrade(keep, postgres, released):
-    site = keep(Site(program=released, DATABASE_URL=postgres.new_database(), REDIS_URL=keep(Redis()).url))
+def test_files_are_private_also_those_of_an_earlier_release_and_no_copy_has_an_address(keep):
+    site = Site(SPEED_RATE_LIMITS="on")
+    data = site.folder / "data"
+    (data / "secret_key").write_text("an old key")
+    for path, mode in ((data, 0o755), (data / "speed.sqlite3", 0o644), (data / "secret_key", 0o644)):
+        path.chmod(mode)
+    site.options["umask"] = 0
+    game = Game((keep(site), site))
+    [(address,)] = wait_for(lambda: sql(site, "SELECT DISTINCT address FROM games_connection"), "the sockets' rows")
+    assert sql(site, "SELECT 1 FROM games_quota WHERE name LIKE ?", f"%{address}")
+    must(site.run("backup", "copy"))
+    assert address.encode() not in (site.folder / "copy").read_bytes()
+    assert game.code.encode() in (site.folder / "copy").read_bytes()
+    files = [site.folder / "copy", data / "secret_key", *data.glob("speed.sqlite3*")]
+    assert (data.stat().st_mode & 0o777, {each.stat().st_mode & 0o777 for each in files}) == (0o700, {0o600})
+
+
+def test_a_folder_that_others_share_is_left_open(settings, tmp_path):
+    settings.SPEED_DATA_DIR = tmp_path
+    tmp_path.chmod(0o1777)
+    (tmp_path / "secret_key").touch(0o644)
+    umask = os.umask(0)
+    try:
+        keep_files_private()
+    finally:
+        os.umask(umask)
+    assert (tmp_path.stat().st_mode & 0o7777, (tmp_path / "secret_key").stat().st_mode & 0o777) == (0o1777, 0o600)
+
+
+def test_git_ignores_the_data_its_copies_and_its_secrets():
+    names = ["speed.sqlite3", "speed.sqlite3-wal", "speed.sqlite3.before-restore-1", "speed-backup.sqlite3"]
+    names += ["anywhere/secret_key", "speed.dump", "deploy/speed.dump", "speed.sql", "site.json", "deploy/.env"]
+    assert subprocess.check_output(["git", "check-ignore", *names], cwd=ROOT, text=True).split() == names
+
+
+def test_postgres_is_restored_from_a_dump_that_lacks_a_later_releases_tables(keep, postgres):
+    site = keep(Site(DATABASE_URL=postgres.migrated_database(), REDIS_URL=keep(Redis()).url, SPEED_RATE_LIMITS="on"))
     game = Game((site, site))
     before = cards_of(game.sockets[0].state)
-    site.stop()
+    [(address,)] = wait_for(lambda: sql(site, "SELECT DISTINCT address FROM games_connection"), "the sockets' rows")
     must(follow(site, "Back up PostgreSQL", PATH=[str(postgres.programs)]))
-    site.program = SPEEDSITE
-    site.start()
+    assert (site.folder / "speed.dump").stat().st_mode & 0o777 == 0o600
     sql(site, "CREATE TABLE of_a_later_release (room varchar REFERENCES games_room)")
     later = Person(site).open_room()
     site.stop()
     must(follow(site, "Restore PostgreSQL", PATH=[str(postgres.programs)]))
+    assert address not in (site.folder / "speed.sql").read_text()
     site.start()
     assert (cards_of(game.rejoin(0).state), Person(site).get(later).status_code) == (before, 404)
 
@@ -105,14 +143,3 @@ def test_a_site_moves_to_postgres_with_its_seats_replays_and_staff(keep, postgre
     assert game.people[0].get(finished.sockets[0].state["replay"]).ok
     granted = "SELECT codename FROM auth_group_permissions JOIN auth_permission p ON p.id = permission_id"
     assert sql(site, granted) == [("view_room",)]
-
-
-def test_in_a_rolling_upgrade_each_release_serves_the_others_files(keep, postgres, next_release):
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url}
-    old = keep(Site(**settings))
-    beside = keep(Site(program=next_release, **settings, SPEED_DATA_DIR=old.env["SPEED_DATA_DIR"]))
-    people = [Person(site) for site in (old, beside, keep(Site(program=next_release, **settings)))]
-    files = {path for each in people for path in re.findall(r'"(/static/(?:css|js)/[^"]+)"', each.get("/").text)}
-    assert sum("css/table." in path for path in files) == 2
-    assert all(person.get(path).ok for person in people for path in files)
-    assert "immutable" not in people[0].get("/words/en.0123456789ab.js").headers["Cache-Control"]

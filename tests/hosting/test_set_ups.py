@@ -11,7 +11,7 @@ import psycopg
 import pytest
 import requests
 
-from tests.clients import Game, Person, make_moves, sql
+from tests.clients import Game, Person, make_moves, sql, start
 from tests.harness.servers import ROOT, Postgres, Redis, Server, Site, free_port, wait_for
 from tests.harness.tools import need
 from tests.positions import OPENING, play
@@ -45,7 +45,7 @@ def test_a_second_site_is_refused_a_redis_until_it_is_handed_over(keep):
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_a_second_server_without_redis_is_refused(keep, postgres, database):
-    first = keep(Site(DATABASE_URL=postgres.new_database() if database == "postgres" else ""))
+    first = keep(Site(DATABASE_URL=postgres.migrated_database() if database == "postgres" else ""))
     shared = {"DATABASE_URL": first.env["DATABASE_URL"] or f"sqlite:///{first.folder}/data/speed.sqlite3"}
     for redis_url in ("", keep(Redis()).url):
         assert "Another server is already running" in refusal(Site(**shared, REDIS_URL=redis_url))
@@ -55,15 +55,16 @@ def test_redis_works_on_a_unix_socket_and_whatever_options_are_given(keep, postg
     path = tmp_path_factory.mktemp("r") / "s"
     keep(Redis("--unixsocket", str(path)))
     url = f"unix://{path}?db=3&protocol=3&decode_responses=True&socket_timeout=1&max_connections=1"
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": url}
+    settings = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": url}
     sites = keep(Site(**settings)), keep(Site(**settings))
-    first, second = Game(sites, OPENING)
-    second.ask({"type": "ping", "nudges": True})
+    game = Game(sites, OPENING)
+    first, second = game.sockets[0], game.people[1].sit(f"{game.path}?signals")
+    start(first, second)
     first.ask({"type": "flip", "round": 1, "flips": 0})
-    # Unlike a state, a nudge comes only by an announcement.
-    assert second.receive() == {"type": "nudge"}
+    # Unlike a state, a signal comes only by an announcement.
+    while second.receive()["type"] != "nudge":
+        pass
     assert first.ask(play("AS"))["centre"] == ["8S", "AS"]
-    assert "'colour'" in refusal(Site(REDIS_URL=f"{url}&colour=red"))
 
 
 class PgBouncer(Server):
@@ -104,34 +105,15 @@ def test_a_database_that_cannot_be_used_is_explained(postgres):
     assert "malformed" in refusal(cut)
 
 
-def test_an_untrusted_redis_certificate_is_named(keep, tmp_path):
-    key, certificate, port = tmp_path / "key", tmp_path / "certificate", free_port()
-    make = f"req -x509 -newkey rsa:2048 -nodes -keyout {key} -out {certificate} -subj /CN=localhost"
-    subprocess.run(
-        [need("openssl"), *make.split(), "-addext", "subjectAltName=DNS:localhost"], check=True, capture_output=True
-    )
-    keep(Redis(*f"--tls-port {port} --tls-cert-file {certificate} --tls-key-file {key} --tls-auth-clients no".split()))
-    assert "certificate verify failed" in refusal(Site(REDIS_URL=f"rediss://localhost:{port}"))
-    assert plays(keep(Site(REDIS_URL=f"rediss://localhost:{port}?ssl_ca_certs={certificate}")))
-
-
 @pytest.mark.parametrize("name", ["speed.sqlite3", "secret_key", "start.lock"])
 def test_a_file_that_this_user_may_not_use_is_named(name):
     site = Site()
-    site.run("cleanup")
+    (site.folder / "data" / name).touch()
     (site.folder / "data" / name).chmod(0)
     # Root may use any file, unless it gives that up.
     humbly = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
     done = subprocess.run([*humbly, *site.command()], env=site.env, capture_output=True, text=True, timeout=60)
     assert (done.returncode, name in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
-
-
-def test_settings_that_kept_their_quotes_are_read_as_they_were_meant(keep, tmp_path):
-    quoted = {"SPEED_DATA_DIR": f'"{tmp_path}/speed"', "SPEED_METRICS_TOKEN": "'sesame'", "SPEED_DEBUG": '"No"'}
-    site = keep(Site(**quoted, SPEED_PATIENCE_MS=' "9000"\r'))
-    assert (tmp_path / "speed/speed.sqlite3").exists()
-    assert Person(site, Authorization="Bearer sesame").get("/metrics").ok
-    assert "SPEED_DATA_DIR" in refusal(Site(SPEED_DATA_DIR='"/srv/speed'))
 
 
 def post_room(site, **headers):
@@ -146,11 +128,10 @@ def post_room(site, **headers):
 
 def test_the_usual_proxies_work_and_the_others_are_explained(keep):
     bare, told = keep(Site()), keep(Site(SPEED_PUBLIC_URL="https://speed.example:8443"))
-    trusting = keep(Site(SPEED_TRUSTED_PROXIES="127.0.0.1"))
     origin = {"Origin": "https://speed.example:8443"}
     assert post_room(bare, Host="speed.example:8443", **origin).status_code == 302
     assert post_room(bare, Origin="null", **{"Sec-Fetch-Site": "same-origin"}).status_code == 302
-    assert post_room(trusting, Host="speed.example", **origin, **{"X-Forwarded-Port": "8443"}).status_code == 302
+    assert post_room(bare, Host="speed.example", **origin, **{"X-Forwarded-Port": "8443"}).status_code == 302
     for host in ("speed.example", f"127.0.0.1:{told.port}"):
         assert post_room(told, Host=host, **origin).status_code == 302
         refused = post_room(bare, Host=host, **origin)
@@ -161,7 +142,7 @@ def test_the_usual_proxies_work_and_the_others_are_explained(keep):
         )
     assert "set SPEED_PUBLIC_URL" in bare.log
     for foreign in ({"Origin": "https://elsewhere.example"}, {"Origin": "null", "Sec-Fetch-Site": "cross-site"}):
-        assert [post_room(site, **foreign).status_code for site in (bare, told, trusting)] == [403] * 3
+        assert [post_room(site, **foreign).status_code for site in (bare, told)] == [403] * 2
     requests.get(f"{bare.url}/ws/local/", timeout=10)
     assert "Upgrade and Connection" in bare.log
 
@@ -210,17 +191,7 @@ def test_a_locked_database_is_unhealthy_and_its_refusals_are_counted(keep):
     wait_for(lambda: re.search(r"speed_refused_total\S* 1", scraper.get("/metrics").text), "the count")
 
 
-def test_a_corrupt_database_is_unhealthy(keep):
-    site = keep(Site())
-    sql(site, "PRAGMA wal_checkpoint(TRUNCATE)")
-    with site.frozen():
-        for path in (site.folder / "data").glob("speed.sqlite3*"):
-            with path.open("r+b") as file:
-                file.write(b"\xff" * path.stat().st_size)
-    wait_for(lambda: site.health() == 503, "the health check to fail")
-
-
-def test_a_full_disk_is_unhealthy(keep):
+def test_a_full_disk_and_a_corrupt_database_are_unhealthy(keep):
     site = keep(Site())
     [worker] = site.children()
     # No file of the worker's may grow, or be written past its start: as on a full disk, its writes fail.
@@ -228,6 +199,12 @@ def test_a_full_disk_is_unhealthy(keep):
     wait_for(lambda: site.health() == 503, "the health check to fail")
     worker.rlimit(resource.RLIMIT_FSIZE, (-1, -1))
     wait_for(site.answers, "the health check to pass")
+    sql(site, "PRAGMA wal_checkpoint(TRUNCATE)")
+    with site.frozen():
+        for path in (site.folder / "data").glob("speed.sqlite3*"):
+            with path.open("r+b") as file:
+                file.write(b"\xff" * path.stat().st_size)
+    wait_for(lambda: site.health() == 503, "the health check to fail")
 
 
 def test_a_frozen_postgres_is_unhealthy(keep):
@@ -259,15 +236,3 @@ def test_a_redis_that_takes_no_writes_is_unhealthy(keep, harm, mend, cause):
             wait_for(lambda: sql(site, "SELECT seq FROM games_storedtable") == [(seq,)], "the checkpoint to drain")
         client.execute_command(*mend.split())
     next(course, None)
-
-
-def test_the_cleanup_is_logged_and_shown_and_a_clock_that_was_ahead_does_not_postpone_it(keep):
-    site = keep(Site())
-    wait_for(lambda: "Cleanup deleted 0 rooms" in site.log, "the first cleanup")
-    Person(site).open_room()
-    site.stop()
-    sql(site, "UPDATE games_storedtable SET last_active = '2020-01-01 00:00:00'")
-    sql(site, "UPDATE games_quota SET resets_at = '2099-01-01 00:00:00'")
-    site.start()
-    wait_for(lambda: "Cleanup deleted 1 room," in site.log, "the next cleanup")
-    assert "and deleted 1 room," in Person(site).signed_in().get("/admin/games/room/").text

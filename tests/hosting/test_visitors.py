@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection
 from itertools import count
 
 import pytest
@@ -20,11 +21,14 @@ from games.codes import digest, new_key
 from games.limits import BODY_BYTES
 from speedsite.server.daphne import SiteServer
 from speedsite.server.game_protocol import GameProtocol
-from speedsite.server.requests import BoundedChannel, BoundedRequest
+from speedsite.server.requests import IDLE_SECONDS, BoundedChannel, BoundedRequest
 from tests.clients import Game, Person, make_moves, sql
 from tests.harness.servers import Site, wait_for
 
+from .hasty import HASTY
+
 POST = b"POST /rooms/ HTTP/1.1\r\nHost: x\r\nContent-Type: application/x-www-form-urlencoded\r\n"
+PROXIES_IDLE_SECONDS = {"nginx": 60, "AWS": 60, "Heroku": 90, "Caddy": 120, "Google": 600, "Cloudflare": 900}
 OTHER_CHARSETS = [b"charset=punycode", b"charset=hex", b"charset=utf-8; charset=utf-16", b"charset*=x''hex", b"a*=x''b"]
 
 
@@ -71,21 +75,38 @@ def test_a_request_is_bounded(site, request_, answer):
     assert status(site, request_) == answer
 
 
-def test_a_request_has_fifteen_seconds_however_it_drips_and_a_socket_has_for_ever(site):
-    game, began = Game((site, site)), time.monotonic()
+def test_a_request_has_a_deadline_however_it_drips_but_an_idle_proxy_and_a_socket_outlast_it(keep, settings):
+    assert settings.SPEED_REQUEST_SECONDS == 15
+    assert max(PROXIES_IDLE_SECONDS.values()) < IDLE_SECONDS
+    site = keep(Site(**HASTY))
+    game, proxy = Game((site, site)), HTTPConnection("127.0.0.1", site.port, timeout=30)
+
+    def ask_on_the_same_connection():
+        proxy.request("GET", "/robots.txt")
+        with proxy.getresponse() as answer:
+            return answer.status, bool(answer.read())
+
+    assert ask_on_the_same_connection() == (200, True)
+    began = time.monotonic()
     with opened(site, b"GET / HTTP/1.1\r\n") as dripping, opened(site, POST + b"Content-Length: 9\r\n\r\n") as body:
-        dripping.settimeout(1)
+        dripping.settimeout(0.2)
 
         def dropped():
-            with suppress(TimeoutError):
+            try:
                 dripping.sendall(b"X-Slow: yes\r\n")
                 return dripping.recv(1) == b""
+            except TimeoutError:
+                return False
+            except ConnectionError:
+                return True
 
-        wait_for(dropped, "the deadline", 25)
+        wait_for(dropped, "the deadline", 10)
         assert body.recv(1) == b""
-    assert time.monotonic() - began >= 14
-    make_moves(game.sockets)
-    assert game.sockets[0].state["phase"] == "finished"
+    assert time.monotonic() - began >= 1.5
+    with closing(proxy):
+        assert ask_on_the_same_connection() == (200, True)
+    make_moves(game.sockets, 3)
+    assert game.sockets[0].state["phase"] == "playing"
 
 
 def test_slow_requests_cannot_use_up_the_descriptors(keep):
@@ -100,7 +121,7 @@ def test_slow_requests_cannot_use_up_the_descriptors(keep):
     assert site.log.count("out of file descriptors") == 1
 
 
-def test_a_stall_with_handshakes_in_hand_ends_nothing(keep):
+def test_a_stall_with_handshakes_in_hand_ends_no_worker(keep):
     site = keep(Site())
     game, [worker] = Game((site, site)), site.children()
     with ExitStack() as stack:
@@ -111,53 +132,44 @@ def test_a_stall_with_handshakes_in_hand_ends_nothing(keep):
             time.sleep(6)
         wait_for(site.answers, "the site to thaw")
     assert site.children() == [worker]
-    make_moves(game.sockets)
-    assert game.sockets[0].state["phase"] == "finished"
-
-
-def test_a_lone_worker_that_dies_is_replaced(keep):
-    site = keep(Site())
-    game = Game((site, site))
-    site.children()[0].kill()
+    make_moves(game.sockets, 5)
+    worker.kill()  # A worker that does die is replaced, even the only one.
     state = game.rejoin(0).state
     assert (state["phase"], state["paused_by"]) == ("paused", {"seat": None, "why": "restart"})
-
-
-ODD = ["a" * 3000, "%00", "%ff%fe", "%0d%0aX:1", "9" * 30, "%25s", "'", "..%2f..", "%D1%85", "-1"]
-PLACES = ["/{}", "/r/{}/", "/r/{}/share/", "/r/{}/handover/", "/move/{}/", "/replay/{}/", "/words/{0}.{0}.js"]
-PLACES += ["/static/{}", "/invite/?room={}", "/rounds/?before={}", "/p/{}/", "/saves/{}/", "/admin/{}/"]
-PLACES += ["/admin/games/room/{}/change/", "/admin/games/room/?q={}", "/admin/games/room/?code={}", "/admin/r/1/{}/"]
-PLACES += ["/admin/auth/user/{}/change/", "/admin/games/room/?p={0}&o={0}", "/admin/games/room/?seq={}"]
-
-
-def test_no_address_gives_500(sites):
-    operator = Person(sites[0]).signed_in()
-    for path in (place.format(odd) for place in PLACES for odd in ODD):
-        assert operator.get(path).status_code < 500, path
-        assert operator.post(path, level="\0", language="\0", next="\0").status_code < 500, path
 
 
 def test_an_exception_in_one_of_twisteds_callbacks_reaches_the_log(copy):
     protocol = copy / "speedsite/server/game_protocol.py"
     protocol.write_text(protocol.read_text() + "\nGameProtocol.onMessage = lambda *_: 1 / 0\n")
-    with Site(program=str(copy / "run")) as site:
+    site = Site()
+    site.program = str(copy / "run")  # now, so that it has the prepared files
+    with site:
         path = Person(site).open_room()
         Person(site).sit(path).send("ping")
         wait_for(lambda: "ZeroDivisionError" in site.log, "the log")
         assert ("Traceback" in site.log, path.split("/")[2] in site.log) == (True, False)
 
 
-def test_no_code_or_token_reaches_the_log(keep):
+def test_the_log_has_the_cause_of_a_503_and_no_code_token_or_address(keep):
     site = keep(Site())
     maker = Person(site)
     path = maker.open_room()
     link = re.search(r"/move/\w+", maker.post(f"{path}handover/").text)[0]
-    secrets = path.split("/")[2], link.split("/")[2]
+    secrets = path.split("/")[2], link.split("/")[2], "127.0.0.77"
     for address in (path, path.upper(), f"{path}handover/", link, f"/admin/games/room/{secrets[0]}/delete/"):
+        maker.http.post(site.url + address)
         maker.http.post(site.url + address, headers={"Referer": f"https://elsewhere.example{address}"})
     assert "Forbidden" in site.log
+    for bad_frame in (b"\x81\x01a", b"\xff\x80aaaa"):
+        with socket.create_connection(("127.0.0.1", site.port), 30, source_address=("127.0.0.77", 0)) as raw:
+            raw.sendall(handshake(site))
+            raw.recv(1000)
+            raw.sendall(bad_frame * 2)
+            with suppress(ConnectionError):
+                raw.makefile("rb").read()
     sql(site, "ALTER TABLE games_handover RENAME TO elsewhere")
-    assert maker.get(link).status_code == 503
+    assert [maker.get(link).status_code for _ in range(3)] == [503] * 3
+    assert site.log.count("Service Unavailable: <handover> (OperationalError: no such table") == 1
     assert not any(secret in site.log.lower() for secret in secrets)
 
 

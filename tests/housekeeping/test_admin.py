@@ -9,7 +9,8 @@ from django.utils import timezone
 from games.engine.table import Mode
 from games.models import Room, StoredTable
 from games.rooms.opening import open_room
-from tests.clients import Game, Person, admitted
+from tests.admission import admitted
+from tests.clients import Game, Person
 
 ROOMS = "/admin/games/room/"
 

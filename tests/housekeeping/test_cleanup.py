@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
@@ -9,11 +10,11 @@ from games.consumers.save_slots import save_slot
 from games.engine.table import Mode
 from games.housekeeping import cleanup
 from games.housekeeping.cleanup import clean_up
-from games.models import Replay, Room, SaveSlot, Seat, StoredTable, Worker
+from games.models import Quota, Replay, Room, SaveSlot, Seat, StoredTable, Worker
 from games.rooms.opening import open_room
-from tests.clients import Game, Person, admitted, sql
+from tests.admission import admitted
+from tests.clients import Game, Person, sql
 from tests.harness.servers import Site, wait_for
-from tests.hosting.test_failover import shifted
 
 MINUTE = timedelta(minutes=1)
 
@@ -44,17 +45,6 @@ def test_yesterdays_daily_deal_is_kept_while_it_can_be_finished(db):
     yesterday = (timezone.now() - timedelta(days=1)).date().isoformat()
     idle(save_slot("a", "", Mode.COMPUTER, yesterday), timedelta(hours=47), played=True)
     assert clean_up()["save slot"] == 0
-
-
-@pytest.mark.slow
-def test_after_a_leap_of_the_date_the_first_cleanup_waits_and_says_why(keep):
-    site = keep(Site())
-    game = Game((site, site))
-    site.kill()
-    site.env |= shifted(site.folder, 8 * 86400)[1]
-    site.start()
-    assert "set the date" in site.log
-    assert game.rejoin(0).state["phase"] == "paused"
 
 
 def test_a_visit_renews_both_saves(db):
@@ -94,31 +84,37 @@ def test_the_database_allows_one_holder_for_each_of_two_seats(db, number, player
 @pytest.mark.slow
 def test_the_command_spares_a_room_in_use_and_clears_redis(keep, postgres, redis):
     url = redis.url.removesuffix("0") + "5"
-    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=url))
+    site = keep(Site(DATABASE_URL=postgres.migrated_database(), REDIS_URL=url))
     busy, left = Game((site, site)), Game((site, site))
     for socket in left:
         socket.close()
     wait_for(lambda: sql(site, "SELECT count(*) FROM games_connection") == [(2,)], "the players to leave")
-    assert site.run("cleanup").stdout == "Deleted 0 rooms.\n"
     assert site.run("cleanup", "--older-than", "0.0000001", "--dry-run").stdout == "Would delete 1 room.\n"
     assert site.run("cleanup", "--older-than", "0").stdout == "Deleted 1 room.\n"
-    assert "--older-than" in site.run("cleanup", "--older-than", "nan").stderr
+    with pytest.raises(CommandError, match="--older-than"):
+        call_command("cleanup", "--older-than", "nan")
     with redis.client().from_url(url) as client:
         assert client.keys("speed:{*") == [f"speed:{{{busy.code}}}".encode()]
     assert [Person(site).get(game.path).status_code for game in (busy, left)] == [200, 404]
 
 
-@pytest.mark.slow
-def test_serve_cleans_up_by_itself_once_an_hour(keep):
-    site = keep(Site())
-    wait_for(lambda: sql(site, "SELECT 1 FROM games_quota WHERE name = 'cleanup ' AND used = 1"), "the first cleanup")
-    Person(site).open_room()
-    site.stop()
-    sql(site, "UPDATE games_storedtable SET last_active = '2020-01-01 00:00:00'")
-    site.start()
-    Person(site).sit("/local/")
-    assert sql(site, "SELECT count(*) FROM games_room") == [(1,)]
-    site.stop()
-    sql(site, "UPDATE games_quota SET resets_at = '2020-01-01 00:00:00'")
-    site.start()
-    wait_for(lambda: sql(site, "SELECT count(*) FROM games_room") == [(0,)], "the next cleanup")
+def test_a_server_cleans_up_once_an_hour_even_after_a_clock_that_was_ahead(db, admin_client, caplog):
+    cleanup.clean_up_if_due()
+    idle(open_room("a"), timedelta(days=8))
+    cleanup.clean_up_if_due()
+    assert Room.objects.exists()
+    Quota.objects.update(resets_at=timezone.now() + timedelta(days=400))
+    cleanup.clean_up_if_due()
+    assert not Room.objects.exists()
+    assert "Cleanup deleted 1 room," in caplog.text
+    assert "and deleted 1 room," in admin_client.get("/admin/games/room/").text
+
+
+def test_the_backup_from_before_an_upgrade_goes_after_thirty_days_and_no_other_does(db, settings, tmp_path):
+    settings.SPEED_DATA_DIR = tmp_path
+    for name in ("before-2.0.0-from-0010.sqlite3", "before-my-holiday.sqlite3", "speed.sqlite3"):
+        (tmp_path / name).touch()
+    clean_up(now=timezone.now() + timedelta(days=29))
+    assert len(list(tmp_path.iterdir())) == 3
+    clean_up(now=timezone.now() + timedelta(days=31))
+    assert {path.name for path in tmp_path.iterdir()} == {"before-my-holiday.sqlite3", "speed.sqlite3"}

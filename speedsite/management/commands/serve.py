@@ -49,5 +49,5 @@ class Command(BaseCommand):
         elif nearby:
             self.stdout.write(f"On a phone on the same network, open {nearby[0]}")
         self.stdout.flush()
-        if not supervisor.supervise(listener, workers):
+        if not supervisor.supervise(listener, workers, settings.SPEED_STOP_SECONDS):
             raise CommandError("A worker had to be killed. No acknowledged move is lost.")
