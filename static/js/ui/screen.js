@@ -1,19 +1,33 @@
-// For the length of a round the table stays in view, and the screen stays on.
+// The screen stays on while someone waits or plays, and for the length of a round the table stays in view.
 
 import { page } from "../dom.js";
 
-/** @type {Promise<WakeLockSentinel | null> | undefined} */
-let lock;
+/** @type {Set<string>} Why the screen should stay on. */
+const reasons = new Set();
+/** @type {WakeLockSentinel | null} */
+let lock = null;
+let asking = false;
 
-/** @param {boolean} wanted WebKit grants it only within a press, so it is asked for on Ready. */
-export function keepAwake(wanted) {
-  if (wanted) {
-    // It is missing before Safari 16.4 and Firefox 126, and on plain http. The screen then dims only if left untouched.
-    lock ??= navigator.wakeLock?.request("screen").catch(() => null);
-  } else {
-    lock?.then((held) => held?.release());
-    lock = undefined;
+/** The lock is missing before Safari 16.4 and Firefox 126, and on plain http. The screen then dims if left untouched. */
+async function settleLock() {
+  if (asking) return;
+  if (reasons.size && !document.hidden && (!lock || lock.released)) {
+    asking = true;
+    lock = (await navigator.wakeLock?.request("screen").catch(() => null)) ?? null;
+    asking = false;
   }
+  if (!reasons.size || document.hidden) {
+    lock?.release();
+    lock = null;
+  }
+}
+
+/** @type {(wanted: boolean, reason?: string) => void} The screen stays on for as long as any reason holds. */
+export function keepAwake(wanted, reason = "round") {
+  if (wanted === reasons.has(reason)) return;
+  if (wanted) reasons.add(reason);
+  else reasons.delete(reason);
+  settleLock();
 }
 
 /** @type {(table: HTMLElement, wanted: boolean) => boolean} Says whether the hold has just begun. */
@@ -34,5 +48,6 @@ export function holdScreen(table, wanted) {
   return wanted;
 }
 
-// The browser lets go of it when the page is hidden.
-document.addEventListener("visibilitychange", () => document.hidden && keepAwake(false));
+// The browser lets go of the lock when the page is hidden, and WebKit grants one only within a press.
+document.addEventListener("visibilitychange", settleLock);
+for (const press of ["pointerup", "keydown"]) addEventListener(press, settleLock);
