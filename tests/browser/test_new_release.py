@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients import Person, room_at
+from tests.clients import Person
 from tests.harness.link import PoorLink
 from tests.harness.releases import LATEST_RELEASE, RELEASES
 from tests.harness.servers import SPEEDSITE, Site
-from tests.positions import LAST_TWO, OPENING
+from tests.positions import LAST_TWO
 
 from .screen import DESKTOP, Screen, play_out, play_until
 
@@ -43,16 +43,15 @@ def with_a_move_made(screen):
 @pytest.mark.parametrize("commit", RELEASES.values(), ids=RELEASES)
 def test_the_open_pages_of_each_release_move_to_this_one_with_their_games(visit, keep, release, commit):
     site = keep(Site(program=release(commit)))
-    solo = visit("/local/", site, DESKTOP).provokes(".").installed()
+    solo = visit("/local/", site, DESKTOP).provokes("^htmx:").installed()
     cards = with_a_move_made(solo.ready().phase("playing")).still().cards()
     solo.page.keyboard.press("Escape")
     solo.phase("paused")
-    path = room_at(site, OPENING)
-    room = tab_beside(solo, site.url + path).phase("waiting")
     friend = Person(site)
+    path = friend.open_room()
     friend.sit(path).ask("ready")
-    room.ready().phase("playing").tap_until_laid("7H")
-    room.still()
+    room = tab_beside(solo, site.url + path).ready().phase("playing")
+    dealt = room.still().cards()
     parties = [] if commit == FIRST_RELEASE else [Person(site).post("/parties/").headers["Location"]]
     party_pages = [tab_beside(solo, site.url + party) for party in parties]
 
@@ -63,7 +62,7 @@ def test_the_open_pages_of_each_release_move_to_this_one_with_their_games(visit,
     for page in (room, *party_pages):
         reaches(page, new)
     friend.sit(path).ask("ready")
-    assert room.phase("paused").ready().phase("playing").look()["centre"] == ["7H", "KD"]
+    assert room.phase("paused").ready().phase("playing").still().cards() == dealt
 
     solo.until(f"caches.keys().then((names) => names.join() === 'speed-{new}')")
     site.stop()
@@ -74,11 +73,10 @@ def test_the_open_pages_of_each_release_move_to_this_one_with_their_games(visit,
 
 def test_a_kept_page_of_the_last_release_finishes_its_round_first_and_uploads_it(visit, keep, released):
     site = keep(Site(program=released))
-    screen = visit("/local/", site).installed().lay_out(LAST_TWO)
+    screen = visit("/local/", site).provokes("^htmx:").installed().lay_out(LAST_TWO)
     site.stop()
     screen.page.reload()
     old = screen.ready().phase("playing").page.evaluate(RELEASE)
-    site.start()
     new = upgrade(site)
     screen.until(f"caches.keys().then((names) => names.join() === 'speed-{new}')")
     play_out(screen)
@@ -91,9 +89,9 @@ def test_a_kept_page_of_the_last_release_finishes_its_round_first_and_uploads_it
 
 def test_with_no_service_worker_a_room_of_the_last_release_reloads_and_a_solo_round_is_left_alone(visit, keep, release):
     site = keep(Site(program=release(LATEST_RELEASE)))
-    solo = visit("/local/", site, service_workers="block").lay_out(LAST_TWO).ready().phase("playing")
+    solo = visit("/local/", site, service_workers="block").provokes("^htmx:").lay_out(LAST_TWO).ready().phase("playing")
     old = solo.page.evaluate(RELEASE)
-    room = tab_beside(solo, site.url + room_at(site, OPENING)).phase("waiting")
+    room = tab_beside(solo, site.url + Person(site).open_room()).phase("waiting")
     room.until("'htmx' in window")
     new = upgrade(site)
     reaches(room, new).phase("waiting")
