@@ -1,13 +1,11 @@
 """The pages that search engines may have."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from ..codes import KEY_COOKIE
@@ -19,7 +17,7 @@ from .visitor import with_key
 # These are the names of routes.
 _IN_EVERY_LANGUAGE = ("home", "rules", "privacy")
 _AT_ONE_ADDRESS = ("local", "daily")
-INDEXED = (*_IN_EVERY_LANGUAGE, *_AT_ONE_ADDRESS, "computer", "home_ru")
+INDEXED = (*_IN_EVERY_LANGUAGE, *_AT_ONE_ADDRESS, "computer")
 
 
 class Addresses(NamedTuple):
@@ -35,8 +33,6 @@ def addresses_of(request: HttpRequest) -> Addresses | None:
     """For the head of a page, if it is a public one."""
     if (route := route_of(request)) not in INDEXED:
         return None
-    if route == "home_ru":
-        return _addresses("home", "ru")
     return _addresses("home" if route == "computer" else route, languages.in_address(request))
 
 
@@ -50,18 +46,6 @@ def _addresses(route: str, language: str) -> Addresses:
         return Addresses(canonical=reverse(route), translations={})
     translations = {each: languages.address(route, each) for each in languages.codes()}
     return Addresses(canonical=translations[language], translations=translations | {"x-default": reverse(route)})
-
-
-def addresses(_route: object) -> dict[str, object]:
-    return {}
-
-
-def in_russian(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    def russian(request: HttpRequest) -> HttpResponse:
-        translation.activate("ru")
-        return view(request)
-
-    return russian
 
 
 @require_safe

@@ -1,4 +1,4 @@
-from django.urls import path, resolve
+from django.urls import path
 from django.views.i18n import set_language
 
 from . import install, public
@@ -7,9 +7,6 @@ from .languages import in_every_language
 urlpatterns = [
     *in_every_language("rules/", public.rules, name="rules"),
     *in_every_language("privacy/", public.privacy, name="privacy"),
-    in_every_language("", lambda request: resolve("/").func(request), name="home")[1],
-    path("ru/rules/", public.rules, name="rules_ru"),
-    path("ru/privacy/", public.privacy, name="privacy_ru"),
     path("language/", set_language, name="set_language"),
     path("words/<slug:language>.<slug:version>.js", install.words, name="words"),
     path("manifest.webmanifest", install.manifest, name="manifest"),
