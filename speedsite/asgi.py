@@ -31,6 +31,7 @@ class Site:
             fault = await jobs.health.fault()
             await answer(send, 503 if fault else 200, f"{fault.store} cannot store a move\n" if fault else "ok\n")
         else:
+            jobs.note_visit()
             await self._inner(scope, receive, send)
 
     async def start(self) -> Jobs:

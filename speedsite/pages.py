@@ -4,8 +4,10 @@ Its own ASGI handler starts a thread and a database connection for each request,
 loop and that thread twice for each middleware, which is most of the cost of a page.
 """
 
+import logging
 import re
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -13,9 +15,12 @@ from django.core.wsgi import get_wsgi_application
 
 from games.codes import KEY_COOKIE
 from games.consumers.bounded_queue import BoundedQueue, Overloaded
-from games.ordering.giving_way import after_moves
+from games.pages.errors import very_busy
 
+from .logs import seldom
 from .origin_check import header
+
+logger = logging.getLogger(__name__)
 
 GONE = "speed.gone"  # an ASGI extension, which says whether the client has hung up
 
@@ -27,13 +32,16 @@ _MOST_WAITING = 1000
 _LONGEST_HOST = 260
 # Django decodes with any codec that is named, in `charset` or in a parameter of the form `name*=codec''text`.
 _OTHER_CHARSET = re.compile(r'charset(?!\s*=\s*"?utf-?8"?\s*(?:;|$))|;[^;=]*\*', re.IGNORECASE)
-_BUSY = "The site is very busy. Try again in a moment.\nСайт перегружен. Попробуйте ещё раз чуть позже.\n"
+# The page loads again by itself, and the script can tell a busy site from a lost network.
+_BUSY_HEADERS = ((b"speed-busy", b"1"), (b"refresh", b"5"))
 
 
-async def answer(send: Any, status: int, text: str) -> None:
+async def answer(send: Any, status: int, text: str, more_headers: Sequence[tuple[bytes, bytes]] = ()) -> None:
     body = text.encode()
     headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"cache-control", b"no-store")]
-    headers += [(b"content-length", b"%d" % len(body)), *([(b"retry-after", b"5")] if status == 503 else [])]
+    headers += [(b"content-length", b"%d" % len(body)), *more_headers]
+    if status == 503:
+        headers.append((b"retry-after", b"5"))
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": body})
 
@@ -53,9 +61,9 @@ class Pages:
         patience = _NEWCOMERS_WAIT if time.monotonic() < self._full_until else _LONGEST_WAIT
         try:
             async with self._queue.turn(_PLAYERS_WAIT if KEY_COOKIE in header(scope, b"cookie") else patience):
-                await after_moves()
                 if not scope.get("extensions", {}).get(GONE, lambda: False)():
                     await self._django(scope, receive, send)
         except Overloaded:
             self._full_until = time.monotonic() + _LONGEST_WAIT
-            await answer(send, 503, _BUSY)
+            seldom(logger, "Pages are being turned away, because more are asked for than this process can serve.")
+            await answer(send, 503, very_busy(scope), _BUSY_HEADERS)

@@ -1,147 +1,138 @@
-"""The database's part in a table's socket: which table, which seat, and the record of who is connected."""
+"""The database's part in a table's socket: who it is, which table, and which seat."""
 
-from collections.abc import Collection
-from contextlib import suppress
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
-from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from ..deals import may_play
 from ..engine.position import BOTH, Seat
 from ..engine.table import Mode, Table
 from ..engine.terms import PLAIN, Terms
-from ..limits import SOCKETS_PER_ADDRESS, WATCHERS_PER_MATCH, WATCHERS_PER_ROOM, OverLimit
-from ..models import Connection, Room, SaveSlot, StoredTable, Worker
+from ..identity import Identity, hold, identify_all, key_in
+from ..limits import WATCHERS_PER_MATCH, WATCHERS_PER_ROOM
+from ..models import Connection, Party, Room, SaveSlot, StoredTable
 from ..models import Seat as SeatRow
 from ..ordering.base import Gone
-from .save_slots import renew_saves, save_slot
+from ..ordering.batches import Batches
+from .save_slots import save_slot
+
+Cookies: TypeAlias = Mapping[str, str]
 
 
 class Visitor(NamedTuple):
     worker: str
-    connection: str
+    device: str
     player: str
     address: str
     mode: Mode
     code: str = ""
     day: str = ""
-    watch: str = ""  # With "1" it takes no free seat, nor with "former" if its browser has lost one here.
+    watch: str = ""  # With "1" it takes no free seat, nor with "former" if its player has lost one here.
     zone: int = 0  # minutes east of UTC
-    former: str = ""  # who the browser was before it was linked to another
+
+
+class Holder(NamedTuple):
+    tenancy: int  # the id of the Seat row
+    player: str
 
 
 class Admission(NamedTuple):
     code: str
     seq: int
     seat: Seat | None
-    holders: dict[int, SeatRow]  # by the seat's number
+    holders: dict[int, Holder]  # by the seat's number
     terms: Terms = PLAIN
+    most_watchers: int = 0  # in this process, once those on other workers are counted
 
     def tenancy(self, seat: Seat | None) -> int:
-        return self.holders[seat].id if seat is not None and seat in self.holders else 0
+        return self.holders[seat].tenancy if seat is not None and seat in self.holders else 0
 
     def agrees_with(self, table: Table) -> bool:
         """Whether the table's copy of the seats is right, or will be once the visitor has joined."""
         for seat, sitter in zip(BOTH, table.sitters, strict=True):
-            first_time = seat == self.seat and not sitter.tenancy and sitter.evicted < self.tenancy(seat)
-            if sitter.tenancy != self.tenancy(seat) and not first_time:
+            # A seat's first holder is copied when they join. Only friends are shown that it is taken before then.
+            first_time = not sitter.tenancy and sitter.evicted < self.tenancy(seat)
+            if sitter.tenancy != self.tenancy(seat) and not (first_time and (seat == self.seat or self.terms.fixed)):
                 return False
         return table.terms.fixed or not self.terms.fixed
 
 
-def admit(visitor: Visitor) -> Admission:
-    """Raises Gone or OverLimit."""
-    # Someone who has a seat already needs one short write and no lock, which with SQLite would hold up the moves.
-    if visitor.mode is Mode.ONLINE and (admission := _to_own_seat(visitor)):
-        with suppress(IntegrityError):  # The room has just been deleted, or this worker has no row yet.
-            _connection(visitor, admission).save(force_insert=True)
-            return admission
-    return _admit_under_lock(visitor)
+def identify_sockets(cookies: Sequence[Cookies]) -> list[Identity]:
+    """Each has a key."""
+    return identify_all([key_in(each) or "" for each in cookies])
 
 
-def _to_own_seat(visitor: Visitor) -> Admission | None:
-    rows = list(SeatRow.objects.filter(room=visitor.code).select_related("room__party").defer("room__state"))
-    holders: dict[int, SeatRow] = {row.number: row for row in rows}
-    if (seat := _own_seat(visitor, holders)) is None or _has_most_sockets(visitor.address):
-        return None
-    room = rows[0].room
-    return Admission(visitor.code, room.seq, seat, holders, room.terms())
-
-
-def _own_seat(visitor: Visitor, holders: dict[int, SeatRow]) -> Seat | None:
-    by_holder = {row.player: BOTH[number] for number, row in holders.items()}
-    return by_holder.get(visitor.former, by_holder.get(visitor.player))
-
-
-def _has_most_sockets(address: str) -> bool:
-    return (
-        settings.SPEED_RATE_LIMITS and Connection.objects.live().filter(address=address).count() >= SOCKETS_PER_ADDRESS
+def recognise_all(asked: Sequence[tuple[Cookies, str]]) -> list[tuple[Identity, Admission | None]]:
+    """For each socket's cookies and room: who it is, and the seat that they already hold there. It takes no lock."""
+    seats = SeatRow.objects.filter(room__in={code for _, code in asked if code}).values_list(
+        "room", "number", "id", "player", "room__seq", "room__kind", "room__party__strict"
     )
+    holders: defaultdict[str, dict[int, Holder]] = defaultdict(dict)
+    rooms = {}
+    for code, number, id_, player, seq, kind, strict in seats:
+        holders[code][number] = Holder(id_, player)
+        rooms[code] = seq, kind, strict
 
+    def own_seat(identity: Identity, code: str) -> Admission | None:
+        if (seat := _seat_of(identity.player, holders[code])) is None:
+            return None
+        seq, kind, strict = rooms[code]
+        terms = Room(code=code, kind=kind, party=None if strict is None else Party(strict=strict)).terms()
+        return Admission(code, seq, seat, holders[code], terms)
 
-def _connection(visitor: Visitor, admission: Admission) -> Connection:
-    place = {"table_id": admission.code, "seat": admission.seat}
-    return Connection(id=visitor.connection, worker_id=visitor.worker, address=visitor.address, **place)
+    identities = identify_sockets([cookies for cookies, _ in asked])
+    return [(identity, own_seat(identity, code)) for identity, (_, code) in zip(identities, asked, strict=True)]
 
 
 @transaction.atomic
-def _admit_under_lock(visitor: Visitor) -> Admission:
-    admission = _to_room(visitor) if visitor.mode is Mode.ONLINE else _to_save_slot(visitor)
-    if _has_most_sockets(visitor.address):
-        # Whoever returns to a seat takes the place of their last socket, which may have died unseen.
-        replaced, _ = (
-            Connection.objects.live()
-            .filter(address=visitor.address, table=admission.code, seat=admission.seat, seat__isnull=False)
-            .delete()
-        )
-        if not replaced:
-            raise OverLimit
-    # A worker's first socket can come before its first report.
-    Worker.objects.bulk_create([Worker(id=visitor.worker)], ignore_conflicts=True)
-    _connection(visitor, admission).save(force_insert=True)
-    return admission
+def admit_to_rooms(visitors: Sequence[Visitor]) -> list[Admission | Gone]:
+    """Each takes a free seat, or watches."""
+    visitors = [visitor._replace(player=hold(visitor.device)) for visitor in visitors]
+    codes = StoredTable.objects.lock({visitor.code for visitor in visitors})
+    rooms = {room.code: room for room in Room.objects.filter(code__in=codes).only("seq", "kind", "party")}
+    return [_to_room(visitor, rooms[visitor.code]) if visitor.code in rooms else Gone() for visitor in visitors]
 
 
-def record_departures(connections: Collection[str], players: Collection[str]) -> None:
-    leaving = Connection.objects.filter(id__in=connections)
-    tables = list(leaving.values_list("table", "seat"))
-    with transaction.atomic():
-        StoredTable.objects.lock({code for code, _ in tables})
-        StoredTable.objects.renew({code for code, seat in tables if seat is not None})
-        leaving.delete()
-    renew_saves(players)
+identify_socket: Batches[Cookies, Identity] = Batches(identify_sockets)
+recognise: Batches[tuple[Cookies, str], tuple[Identity, Admission | None]] = Batches(recognise_all)
+# Few at a time, since with SQLite the moves wait for the lock.
+admit_to_room: Batches[Visitor, Admission] = Batches(admit_to_rooms, most=8)
 
 
-def _to_room(visitor: Visitor) -> Admission:
-    locked = Room.objects.select_for_update(of=["storedtable_ptr"]).only("seq", "kind", "party")
-    room = locked.filter(code=visitor.code).first()
-    if room is None:
-        raise Gone
-    holders, terms = {row.number: row for row in room.seats.all()}, room.terms()
-    seat = _own_seat(visitor, holders)
-    free = [seat for seat in BOTH if seat not in holders and not terms.fixed]
-    if seat is None and free and not _only_watches(visitor, room):
-        seat = free[0]
-        holders[seat] = room.seats.create(number=seat, player=visitor.player)
-        if visitor.watch != "former":
-            room.former_seats.filter(player=visitor.player).delete()
-    most_watchers = WATCHERS_PER_MATCH if terms.fixed else WATCHERS_PER_ROOM
-    if seat is None and Connection.objects.live().filter(table=room.code, seat=None).count() >= most_watchers:
-        raise OverLimit
-    return Admission(room.code, room.seq, seat, holders, terms)
-
-
-def _only_watches(visitor: Visitor, room: Room) -> bool:
-    return visitor.watch == "1" or (
-        visitor.watch == "former" and room.former_seats.filter(player=visitor.player).exists()
-    )
-
-
-def _to_save_slot(visitor: Visitor) -> Admission:
+def admit_to_save_slot(visitor: Visitor) -> Admission:
+    """Raises Gone or OverLimit."""
     if visitor.day and not may_play(visitor.player, visitor.day):
         raise Gone
-    slot = save_slot(visitor.player, visitor.address, visitor.mode, visitor.day)
+    slot = save_slot(visitor.device, visitor.address, visitor.mode, visitor.day)
     if visitor.day and visitor.zone != slot.zone:
         SaveSlot.objects.filter(pk=slot.pk).update(zone=visitor.zone)
     return Admission(slot.code, slot.seq, 0, {})
+
+
+def _seat_of(player: str, holders: dict[int, Holder]) -> Seat | None:
+    return next((BOTH[number] for number, holder in holders.items() if holder.player == player), None)
+
+
+def _to_room(visitor: Visitor, room: Room) -> Admission:
+    player, terms = visitor.player, room.terms()
+    holders = {row.number: Holder(row.id, row.player) for row in room.seats.all()}
+    seat = _seat_of(player, holders)
+    free = [seat for seat in BOTH if seat not in holders and not terms.fixed]
+    if seat is None and free and not _only_watches(visitor, room):
+        seat = free[0]
+        holders[seat] = Holder(room.seats.create(number=seat, player=player).id, player)
+        if visitor.watch != "former":
+            room.former_seats.filter(player=player).delete()
+    if seat is not None:
+        return Admission(room.code, room.seq, seat, holders, terms)
+    elsewhere = Connection.objects.live().filter(table=room.code, seat=None).exclude(worker=visitor.worker).count()
+    most = WATCHERS_PER_MATCH if terms.fixed else WATCHERS_PER_ROOM
+    return Admission(room.code, room.seq, None, holders, terms, most_watchers=most - elsewhere)
+
+
+def _only_watches(visitor: Visitor, room: Room) -> bool:
+    if visitor.watch == "former":
+        return room.former_seats.filter(player=visitor.player).exists()
+    return visitor.watch == "1"

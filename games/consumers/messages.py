@@ -20,7 +20,7 @@ class Close(IntEnum):
 
 
 class Ping(msgspec.Struct, tag="ping"):
-    nudges: bool = False  # asks for NUDGE, which a client that has not asked might not expect
+    pass
 
 
 class React(msgspec.Struct, tag="react"):

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from ..deals import dealer_for
 from ..engine.commands import Command, FreeSeat, Join, Leave, Mend, Refusal, Tick, Turn, Why
 from ..engine.lifecycle import apply, next_tick, next_turn
-from ..engine.position import Seat
+from ..engine.position import BOTH, Seat
 from ..engine.slow_links import with_round_trip
 from ..engine.stored import with_sound_record
 from ..engine.table import Mode, Table
+from ..limits import OverLimit
 from ..ordering.base import FateUnknown, Gone, Ordering, Snapshot, Unavailable
 from ..ordering.database import in_database
 from . import seating
@@ -31,7 +32,7 @@ MOST_ALLOWANCE_MS = 400
 class Socket(Protocol):
     seat: Seat | None
     join: Join
-    link: ConnectionState
+    connection_state: ConnectionState
 
     async def show(self, ack: str | None) -> None: ...
     async def signal(self, text: str, about: Seat | None) -> None: ...
@@ -58,8 +59,8 @@ class OpenTable:
         return self.seq >= 0
 
     @property
-    def awaits_guest(self) -> bool:
-        return self.table.mode is Mode.ONLINE and not (self.table.terms.fixed or self.table.connected(1))
+    def awaits_friend(self) -> bool:
+        return self.table.between_friends and not all(map(self.table.connected, BOTH))
 
     async def refresh(self, at_least: int = 0) -> None:
         """Read the store."""
@@ -71,6 +72,8 @@ class OpenTable:
         async with self._turn:
             await self._reload(admission.seq)
             await self._settle()
+            if socket.seat is None and sum(each.seat is None for each in self.sockets) >= admission.most_watchers:
+                raise OverLimit
             if not admission.agrees_with(self.table):
                 await self._copy_seats()
             if refusal := await self._join(socket):
@@ -144,6 +147,11 @@ class OpenTable:
         for socket in self.sockets:
             await socket.signal(text, about)
 
+    def close(self) -> None:
+        """From now on its clocks are watched by their stored due time."""
+        self._stop_timer()
+        self.in_background(self._ordering.release(self.code))
+
     def in_background(self, work: Coroutine[Any, Any, object]) -> None:
         """Start work that nobody waits for. If the store is down, the table is settled later."""
         task = asyncio.create_task(work)
@@ -171,7 +179,7 @@ class OpenTable:
             after = apply(before, seat, command, self._ordering.now(), self._dealer)
             if not isinstance(after, Refusal) and after is not before:
                 if sender and sender.join.signals and after.record is not before.record:
-                    after = with_round_trip(after, seat, round(sender.link.round_trip * 1000))
+                    after = with_round_trip(after, seat, round(sender.connection_state.round_trip * 1000))
                 if await self._commit(before, after):
                     await self._adopt(self.seq + 1, after, sender, id_)
                     return None
@@ -255,7 +263,7 @@ class OpenTable:
         if holder and not await self._ordering.goes_on_renewing(_worker_of(holder)):
             join = replace(join, why="restart")
         # A socket that closed while it waited must not oust a living one.
-        return Refusal.NOT_ALLOWED if socket.link.gone else await self._judge(socket.seat, join)
+        return Refusal.NOT_ALLOWED if socket.connection_state.gone else await self._judge(socket.seat, join)
 
     async def _copy_seats(self, sender: Socket | None = None, id_: str | None = None) -> None:
         """The table has a copy of its Seat rows' ids, so that a freed seat and a join to it fall in one order."""
@@ -288,9 +296,9 @@ class OpenTable:
                 await self._dismiss(socket, Close.RECONNECT)
         if (due := self._computers_turn()) is not None and due <= self._ordering.now():
             # Its card reaches the person late, and their answer arrives late, so it waits that much longer.
-            link = self.sockets[0].link
-            await self._judge(1, Turn(min(round(link.round_trip * 1000), MOST_ALLOWANCE_MS)))
-            link.measure()
+            state = self.sockets[0].connection_state
+            await self._judge(1, Turn(min(round(state.round_trip * 1000), MOST_ALLOWANCE_MS)))
+            state.measure()
         self._set_timer()
 
     async def _is_open(self, connection: str) -> bool:
@@ -308,11 +316,14 @@ class OpenTable:
         """It plays in the process that holds the person's socket."""
         return next_turn(self.table) if self.sockets and self._is_seated(self.sockets[0]) else None
 
-    def _set_timer(self) -> None:
+    def _stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        if self.sockets:
+
+    def _set_timer(self) -> None:
+        self._stop_timer()
+        if self.sockets or (self.table.terms.patience_ms and not self.gone):
             due = self._computers_turn() if self.table.mode is Mode.COMPUTER else None
             if due is not None or (due := next_tick(self.table, self._ordering.up_since)) is not None:
                 wait = max(due - self._ordering.now() + 1, 1) / 1000

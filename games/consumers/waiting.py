@@ -1,31 +1,23 @@
 """Sockets that wait for news. Each joins a group, and reads the database again when that group is notified."""
 
-import asyncio
-from collections import Counter
 from contextlib import suppress
-from typing import Any, ClassVar, Self
+from typing import Any
 
 from channels.layers import get_channel_layer
 from django.conf import settings
 
-from ..limits import SOCKETS_PER_ADDRESS, OverLimit
-from ..ordering.announcements import LAYER_FAULTS
-from ..ordering.base import Unavailable
-from ..ordering.redis_keys import TIMEOUT
+from ..ordering.base import Gone, Unavailable
+from ..ordering.process_layer import NEWS
 from . import messages
 from .messages import Close
 from .process import for_views
 from .socket import SiteConsumer
 
-_by_address: Counter[str] = Counter()
-
 
 async def notify(group: str) -> None:
     """Tell a group's sockets, on every worker, to read again. If this is lost, they do so within seconds anyway."""
     layer: Any = get_channel_layer()
-    with suppress(*LAYER_FAULTS):
-        async with asyncio.timeout(TIMEOUT):
-            await layer.group_send(group, {"type": "news"})
+    await layer.group_send(group, NEWS)
 
 
 notify_from_view = for_views(notify)
@@ -36,55 +28,69 @@ def friends_group(player: str) -> str:
 
 
 class WaitingConsumer(SiteConsumer):
-    waiting: ClassVar[set[Any]]  # Each subclass keeps its own open sockets here, for `refresh_all`.
-    group = told = ""
+    channel_layer: Any
+    joined: tuple[str, ...] = ()
+    told = ""
 
     @property
     def language(self) -> str:
         """A socket that names one is sent parts of a page."""
         return language if (language := self.query.get("language", "")) in dict(settings.LANGUAGES) else ""
 
-    @classmethod
-    async def refresh(cls, sockets: list[Self]) -> None:
-        """Read what these sockets wait for, and tell them."""
-        raise NotImplementedError
+    async def news(self, event: dict[str, Any]) -> None:
+        """One of its groups has been notified."""
+        if self in self.waiting:  # OLD
+            await self.refresh([self])  # OLD
 
-    @classmethod
-    async def refresh_all(cls) -> None:
-        if cls.waiting:
-            await cls.refresh(list(cls.waiting))
+    async def leave(self) -> None:
+        """Called once at the end, if the socket had joined a group."""
+        await self.leave_group()  # OLD
+
+    async def leave_group(self) -> None:  # OLD
+        self.waiting.discard(self)  # OLD
+
+    waiting: Any = set()  # OLD
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             await super().__call__(scope, receive, send)
-        except LAYER_FAULTS:
-            if not hasattr(self, "link"):
-                await self.accept()
-            await self.hang_up(Close.RECONNECT)
         finally:
-            if self.group:
-                await self.leave_group()
+            self.closed = True
+            self.depart()
+            for group in self.joined:
+                await self.channel_layer.group_discard(group, self.channel_name)
+            self.channel_layer.discard_channel(self.channel_name)
+            if self.joined:
+                with suppress(Unavailable, Gone):
+                    await self.leave()
+
+    async def dispatch(self, message: Any) -> None:
+        if message["type"].startswith("websocket."):
+            await super().dispatch(message)
+        elif not self.closed:
+            try:
+                await super().dispatch(message)
+            except Gone:
+                await self.hang_up(Close.NO_TABLE)
+            except Unavailable:
+                self.process.news_was_lost()
 
     async def join_group(self, group: str) -> None:
-        if settings.SPEED_RATE_LIMITS and _by_address[self.address] >= SOCKETS_PER_ADDRESS:
-            raise OverLimit
-        self.group = group
-        _by_address[self.address] += 1
+        """Raises Unavailable while the other workers cannot be reached."""
+        await self.process.ordering.reach_others()
+        self.joined += (group,)
         await self.channel_layer.group_add(group, self.channel_name)
 
-    async def leave_group(self) -> None:
-        self.closed = True
-        self.waiting.discard(self)
-        _by_address[self.address] -= 1
-        if not _by_address[self.address]:
-            del _by_address[self.address]
-        with suppress(*LAYER_FAULTS):
-            await self.channel_layer.group_discard(self.group, self.channel_name)
-
-    async def news(self, event: dict[str, Any]) -> None:
-        if self in self.waiting:
-            with suppress(Unavailable):
-                await self.refresh([self])
+    async def change_player(self, player: str) -> None:
+        """A group that is named for its player follows."""
+        before, old = self.joined, self.player
+        await super().change_player(player)
+        self.joined = tuple(group.replace(old, player) for group in before)
+        for group in before:
+            await self.channel_layer.group_discard(group, self.channel_name)
+        for group in self.joined:
+            await self.channel_layer.group_add(group, self.channel_name)
+        await self.channel_layer.send(self.channel_name, NEWS)
 
     async def tell(self, **news: object) -> None:
         """Send a message, unless it is the one that was sent last."""

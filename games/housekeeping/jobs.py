@@ -1,139 +1,180 @@
-"""All that a server process does by the clock."""
+"""Starting and stopping a server process, and the jobs that belong to no feature."""
 
 import asyncio
-import itertools
-import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import connection
 
-from ..consumers.admission import record_departures
+from ..consumers.jobs import Job, stop_jobs
 from ..consumers.process import start_process
-from ..limits import Limit
 from ..models import DailyCount, Worker, clock
+from ..models.workers import LOOK_SECONDS, REPORT_EVERY
 from ..ordering import sqlite_log
 from ..ordering.base import RENEWAL_SECONDS, Unavailable
 from ..ordering.database import DatabaseThreads, in_database
-from ..ordering.sqlite_turns import ahead_of_other_writes
-from ..parties.consumer import PartyConsumer
+from ..parties.consumer import PartyConsumer  # OLD
 from ..replays import progress
-from ..rooms.friends_consumer import FriendsConsumer
-from ..rooms.search_consumer import StrangerConsumer
+from ..rooms.friends_consumer import FriendsConsumer  # OLD
 from . import cleanup, errors
 from .health import Health
 
-logger = logging.getLogger(__name__)
-
-REPORT_SECONDS = 2
-CLEANUPS = Limit("cleanup", 1, timedelta(hours=1), optional=False)
+_BUSY_SECONDS = 2  # between two rounds of the chores, while anyone is here
+_REPLAY_SECONDS = 5
+_PROBE_SECONDS = 5  # while a store is failing
+REPORT_SECONDS = 4  # OLD
 
 
 class Jobs:
-    """Starts the process, and runs its jobs until `stop`."""
+    """Starts the process, and runs its jobs until `stop`. With nobody here, only its report is written."""
 
     def __init__(self) -> None:
-        self.process = process = start_process()
-        self.health, self._slowly = Health(process), DatabaseThreads(1, patience=None)
-        ordering, tables = process.ordering, process.tables
-        # Each job, after the seconds that it rests between two runs.
-        jobs: list[tuple[float, Callable[[], Awaitable[object]]]] = [
-            (RENEWAL_SECONDS, ordering.renew_lease),
-            (0.5, lambda: ordering.listen(tables.hear)),
-            (0.1, ordering.keep_up),
-            (0.5, tables.tidy),
-            (0, self._catch_up),
-            (2, tables.check_seats),
-            (0.5, self._record_departures),
-            (0.5, PartyConsumer.advance_all),
-            (1.5, PartyConsumer.refresh_all),
-            (0.5, PartyConsumer.record_departures),
-            (2, StrangerConsumer.refresh_all),
-            (5, FriendsConsumer.refresh_all),
-            (REPORT_SECONDS, self._report),
-            (5, self.health.fault),
-            (5, self._read_new_replays),
-            (5, self._fold_sqlite_log),
-            (2, lambda: in_database(DailyCount.store_noted)),
-            (5, lambda: in_database(errors.store)),
-            (300, lambda: self._slowly(_clean_up_if_due)),
-        ]
-        self._running = [asyncio.create_task(_repeat(rest, job)) for rest, job in jobs]
+        self.process = start_process()
+        self.health = Health(self.process)
+        self._slowly = DatabaseThreads(1, patience=None)
+        self._reported: tuple[dict[str, object], str] | None = None
+        self._reported_at: datetime | None = None
+        self._refused = 0
+        self._chores = Job(self._do_chores)
+        self._probing = Job(self._probe, rest=_PROBE_SECONDS)
+        self._reading_replays = Job(self._read_new_replays)
+        at_once = [self._chores, self._reading_replays, self.process.tables.clocks]
+        at_once += map(Job, (self._renew_lease, self._listen, self._keep_up, self._clean_up))
+        if settings.REDIS_URL or connection.vendor != "sqlite":
+            at_once.append(Job(self._report_if_asked))
+        at_once.append(Job(self._old))  # OLD
+        for each in at_once:
+            each.wake()
+
+    async def _old(self) -> float:  # OLD
+        for name in ("advance_all", "record_departures"):  # OLD
+            if work := getattr(PartyConsumer, name, None):  # OLD
+                await work()  # OLD
+        for consumer in (PartyConsumer, FriendsConsumer):  # OLD
+            if work := getattr(consumer, "refresh_all", None):  # OLD
+                await work()  # OLD
+            elif consumer.waiting and (work := getattr(consumer, "refresh", None)):  # OLD
+                await work(list(consumer.waiting))  # OLD
+        return 0.5  # OLD
+
+    def note_visit(self) -> None:
+        """A request or a socket may leave counts, errors and replays behind."""
+        self._chores.wake(after=_BUSY_SECONDS)
+        self._reading_replays.wake(after=_REPLAY_SECONDS)
 
     async def stop(self) -> None:
         cleanup.stopping.set()
-        for task in self._running:
-            task.cancel()
         unfinished = [task for table in self.process.tables.by_code.values() for task in table.tasks]
-        await asyncio.wait([*self._running, *unfinished], timeout=2)
+        if running := [*stop_jobs(), *unfinished]:
+            await asyncio.wait(running, timeout=2)
         await self.process.ordering.close()
         with suppress(Unavailable):
-            await self._record_departures()
-            await in_database(DailyCount.store_noted)
+            await self.process.presence.write()
+            await in_database(_store_notes)
             await in_database(cleanup.retire, Worker.objects.filter(id=self.process.id))
 
-    async def _catch_up(self) -> None:
-        await asyncio.sleep(2 if self.process.ordering.hears_others else 0.1)
-        await self.process.tables.catch_up()
+    async def _renew_lease(self) -> float:
+        process, before = self.process, self.process.ordering.workers
+        try:
+            await process.ordering.renew_lease()
+        except Unavailable:
+            self._probing.wake()
+        if before - process.ordering.workers:
+            process.tables.worker_has_gone()
+            process.news_was_lost()
+            self._reported = None
+            self._chores.wake()
+        return RENEWAL_SECONDS
 
-    async def _record_departures(self) -> None:
-        departures = self.process.departures
-        while leaving := dict(itertools.islice(departures.items(), 200)):
-            await in_database(record_departures, list(leaving), set(leaving.values()))
-            for each in leaving:
-                del departures[each]
+    async def _listen(self) -> float:
+        await self.process.ordering.listen(self.process.hear)
+        return 0.5
 
-    async def _read_new_replays(self) -> None:
-        """One worker reads them, so that no page has more than its own few to read."""
-        while self._is_first_worker():
-            if not await self._slowly(progress.read_some):
-                return
-            await asyncio.sleep(0.05)
+    async def _keep_up(self) -> None:
+        await self.process.ordering.keep_up()
 
-    async def _fold_sqlite_log(self) -> None:
-        path, alone = connection.settings_dict["NAME"], not settings.REDIS_URL
-        mine = connection.vendor == "sqlite" and (alone or self._is_first_worker())
-        if mine and await asyncio.to_thread(sqlite_log.fold, path):
-            with self.process.ordering.moves_held(), ahead_of_other_writes():
-                await asyncio.to_thread(sqlite_log.start_again, path)
+    async def _probe(self) -> float | None:
+        fault = await self.health.fault()
+        self._chores.wake()
+        return 0 if fault else None
 
-    def _is_first_worker(self) -> bool:
-        return min(self.process.ordering.workers, default="") == self.process.id
+    async def _do_chores(self) -> float:
+        process = self.process
+        if self.health.failing or process.counters.refused != self._refused:
+            self._refused = process.counters.refused
+            self._probing.wake()
+        try:
+            await self._report()
+            await in_database(_store_notes)
+        except Unavailable:
+            self._probing.wake()
+            raise
+        if connection.vendor == "sqlite" and (not settings.REDIS_URL or self._is_first_worker()):
+            await asyncio.to_thread(sqlite_log.fold_if_long, connection.settings_dict["NAME"])
+        if process.tables.by_code:
+            self._reading_replays.wake(after=_REPLAY_SECONDS)
+        if process.presence.open or process.tables.by_code:
+            return _BUSY_SECONDS
+        return (REPORT_EVERY - self._since_report()).total_seconds()
 
     async def _report(self) -> None:
         process, counters, tables = self.process, self.process.counters, self.process.tables.by_code.values()
         counters.tables = sum(table.users > 0 for table in tables)
         counters.sockets = sum(len(table.sockets) for table in tables)
-        for worker in await in_database(_write_report, process.id, asdict(counters), self.health.failing):
+        report = asdict(counters), self.health.failing
+        if report == self._reported and self._since_report() < REPORT_EVERY:
+            return
+        others = await in_database(_write_report, process.id, *report)
+        self._reported, self._reported_at = report, clock.now()
+        for worker in others:
             if not await process.ordering.has_lease(worker):
+                self._reported = None  # Until this has been done, the report is not.
                 await in_database(Worker.objects.filter(id=worker).mark_lapsed)
+                process.news_was_lost()
+
+    def _since_report(self) -> timedelta:
+        """By the clock that readers of the report use, which may have been set in either direction."""
+        return abs(clock.now() - self._reported_at) if self._reported_at else REPORT_EVERY
+
+    async def _report_if_asked(self) -> float:
+        """A server that is starting makes this worker's report overdue, and so does one that took it for dead."""
+        if not await in_database(_has_current_report, self.process.id):
+            self._reported = None
+            self._chores.wake()
+        return LOOK_SECONDS
+
+    async def _read_new_replays(self) -> float | None:
+        """So that no page has more than its own few to read."""
+        return 0.05 if await self._slowly(progress.read_some) else None
+
+    async def _clean_up(self) -> float:
+        return await self._slowly(cleanup.clean_up_if_due)
+
+    def _is_first_worker(self) -> bool:
+        return min(self.process.ordering.workers, default="") == self.process.id
 
 
-async def _repeat(rest: float, job: Callable[[], Awaitable[object]]) -> None:
-    while True:
-        try:
-            await job()
-        except Unavailable:
-            pass  # The health check logs an outage once.
-        except Exception:
-            logger.exception("A job failed, and will be tried again")
-        await asyncio.sleep(rest)
+def _store_notes() -> None:
+    DailyCount.store_noted()
+    errors.store()
+
+
+def _has_current_report(worker: str) -> bool:
+    clock.follow_database()
+    return Worker.objects.filter(id=worker, seen_at__gt=clock.now() - REPORT_EVERY).exists()
 
 
 def _write_report(worker: str, counters: dict[str, object], failing: str) -> list[str]:
-    """Returns the workers whose reports are current."""
-    clock.follow_database()
-    report = Worker(worker, clock.now(), counters, "" if settings.REDIS_URL else settings.SPEED_HOME, failing=failing)
+    """Returns the other workers whose reports are current."""
+    report = Worker(
+        id=worker,
+        seen_at=clock.now(),
+        counters=counters,
+        alone_at="" if settings.REDIS_URL else settings.SPEED_HOME,
+        failing=failing,
+    )
     fields = ["seen_at", "counters", "alone_at", "failing"]
     Worker.objects.bulk_create([report], update_conflicts=True, update_fields=fields, unique_fields=["id"])
-    return list(Worker.objects.live().values_list("id", flat=True))
-
-
-def _clean_up_if_due() -> None:
-    if CLEANUPS.take():
-        cleanup.logger.info("Cleanup deleted %s", cleanup.in_words(cleanup.clean_up()))
-        if cleanup.stopping.is_set():
-            CLEANUPS.give_back("")
+    return list(Worker.objects.live().exclude(id=worker).values_list("id", flat=True))

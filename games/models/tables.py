@@ -30,15 +30,22 @@ class StoredTable(models.Model):
     seq = models.BigIntegerField(default=0, editable=False)
     epoch = models.IntegerField(default=0, editable=False)
     played = models.BooleanField(default=False, editable=False)
-    created_at = models.DateTimeField(default=clock.now, editable=False)
+    due_at = models.BigIntegerField(
+        null=True, editable=False, help_text="When a clock runs out, in milliseconds of the tables' time."
+    )
+    created_at = models.DateTimeField(default=clock.now, editable=False, db_index=True)
+    # Every move writes this, and an index on it would add a page to each sync.
     last_active = models.DateTimeField("last activity", default=clock.now, editable=False)
 
     objects = StoredTableQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="running_clocks")]
 
     def __str__(self) -> str:
         return self.code
 
 
 def idle_for(days: float, now: datetime) -> Q:
-    in_use = Connection.objects.live().values("table")
+    in_use = Connection.objects.live().filter(table__isnull=False).values("table")
     return Q(last_active__lt=now - timedelta(days=days)) & ~Q(pk__in=in_use)

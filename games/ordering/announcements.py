@@ -1,4 +1,4 @@
-"""News of tables between workers, through a channel layer. Any of it may be lost, so nothing depends on it alone."""
+"""News between workers, through a channel layer. Any of it may be lost, so nothing depends on it alone."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ from .redis_keys import TIMEOUT
 
 logger = logging.getLogger(__name__)
 
-LAYER_FAULTS = (RedisError, OSError)
+_FAULTS = (RedisError, OSError)
 _MOST_UNSENT = 10_000
 
 
@@ -39,7 +39,7 @@ class Announcements:
     async def _send(self) -> None:
         while self._unsent:
             unsent, self._unsent = self._unsent, defaultdict(list)
-            with suppress(*LAYER_FAULTS):
+            with suppress(*_FAULTS):
                 async with asyncio.timeout(TIMEOUT):
                     for worker, news in unsent.items():
                         await self._layer.group_send(worker, {"type": "news", "news": news})
@@ -59,12 +59,12 @@ class Announcements:
                     await self._echo.wait()
                 self.working = True
                 await asyncio.sleep(1)
-        except LAYER_FAULTS as error:
+        except _FAULTS as error:
             if self.working:
                 logger.warning("Workers cannot hear each other, and will poll until they can: %r", error)
         finally:
             self.working = False
-            with suppress(*LAYER_FAULTS):
+            with suppress(*_FAULTS):
                 async with asyncio.timeout(TIMEOUT):
                     await self._layer.flush()
             if receiving:

@@ -5,10 +5,10 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ..engine import stored
+from ..engine.lifecycle import next_tick
 from ..engine.table import Phase, Table
 
 logger = logging.getLogger(__name__)
@@ -91,13 +91,12 @@ class Ordering(ABC):
     async def keep_up(self) -> None:  # noqa: B027
         """Until cancelled, do the store's own upkeep."""
 
-    def moves_held(self) -> AbstractContextManager[None]:
-        """Meanwhile, no move is written from the event loop itself."""
-        return nullcontext()
-
     async def checkpoint(self, early_ms: int = 0) -> int:
         """Write to the database the tables that are due, whichever worker changed them. Returns their number."""
         return 0
+
+    async def keep_replay(self, replay_id: str) -> None:  # noqa: B027
+        """If that round has ended and is not yet in the database, write it now."""
 
     async def probe(self) -> None:  # noqa: B027
         """Make a write, where the store is not the database."""
@@ -108,6 +107,12 @@ class Ordering(ABC):
 
     async def tell_others(self, code: str, news: News) -> None:  # noqa: B027
         """Send news to the other workers that have the table open."""
+
+    async def reach_others(self) -> None:  # noqa: B027
+        """Raises Unavailable if no other worker could be reached now."""
+
+    def tell_all(self, news: News) -> None:  # noqa: B027
+        """Send news to every other worker."""
 
     async def release(self, code: str) -> None:  # noqa: B027
         """This worker no longer has the table open."""
@@ -124,6 +129,11 @@ def read(seq: int, state: str | bytes) -> Snapshot:
     if table is None:
         logger.error("A stored table is damaged: %r", state[:4000])
     return Snapshot(seq, table)
+
+
+def due_time(table: Table) -> int | None:
+    """When its clocks next need a look, even with nobody there. Without clocks, a table that is left just pauses."""
+    return next_tick(table) if table.terms.patience_ms else None
 
 
 def ends_round(before: Table, after: Table) -> bool:

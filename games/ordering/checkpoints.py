@@ -10,19 +10,23 @@ from ..codes import digest, new_code
 from ..engine import stored
 from ..models import Fact, StoredTable, clock
 from . import replays
-from .base import Gone
+from .base import Gone, due_time
 
 EPOCH_SHIFT = 32
 
 # One statement for the batch. It replaces only a lower `seq`, and never brings back a deleted table.
+_COLUMNS = {"code": "text", "seq": "bigint", "state": "text", "played": "boolean", "due_at": "bigint"}
 _ROWS = {
-    "postgresql": "json_to_recordset(%s::json) AS new (code text, seq bigint, state text, played boolean)",
+    "postgresql": "json_to_recordset(%s::json) AS new ({})".format(
+        ", ".join(f"{name} {kind}" for name, kind in _COLUMNS.items())
+    ),
     "sqlite": "(SELECT {} FROM json_each(%s)) AS new".format(
-        ", ".join(f"json_extract(value, '$.{name}') AS {name}" for name in ("code", "seq", "state", "played"))
+        ", ".join(f"json_extract(value, '$.{name}') AS {name}" for name in _COLUMNS)
     ),
 }
 _UPDATE = """
-    UPDATE games_storedtable SET seq = new.seq, state = new.state, played = new.played, last_active = %s
+    UPDATE games_storedtable
+    SET seq = new.seq, state = new.state, played = new.played, due_at = new.due_at, last_active = %s
     FROM {} WHERE games_storedtable.code = new.code AND games_storedtable.seq < new.seq
 """
 
@@ -40,10 +44,12 @@ def write(claimed: list[Any]) -> str:
             continue  # It stays dirty, for a worker that can read it.
         # A damaged table must neither replace its last good checkpoint nor hold up the others.
         if table:
-            rows.append({"code": code, "seq": seq, "state": state.decode(), "played": table.played})
-        rounds += [replays.replay_of(code, each) for each in ended.values() if each]
+            rows.append(
+                {"code": code, "seq": seq, "state": state.decode(), "played": table.played, "due_at": due_time(table)}
+            )
+        rounds += [(code, each) for each in ended.values() if each]
         done += [f"{code} {mark}" for mark in (seq, *ended)]
-    replays.keep(rounds)
+    replays.keep_rounds(rounds)
     codes = {row["code"] for row in rows}
     with transaction.atomic(), connection.cursor() as cursor:
         done += [f"{code} deleted" for code in codes.difference(StoredTable.objects.lock(codes))]

@@ -8,7 +8,6 @@ from typing import ParamSpec, TypeVar
 from django.db import DataError, Error, IntegrityError, ProgrammingError, close_old_connections, connection
 
 from .base import Unavailable
-from .giving_way import after_moves
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -50,11 +49,5 @@ class DatabaseThreads:
             raise
 
 
-# SQLite is no wait on a network, so more threads would only take turns at the interpreter and at its one write lock.
-_shared = DatabaseThreads(1 if connection.vendor == "sqlite" else 3)
-
-
-async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Run work that is no move on a shared thread. An outage of the database raises Unavailable."""
-    await after_moves()
-    return await _shared(work, *args, **kwargs)
+# For work that is no move. With SQLite one thread can read while the other waits for the lock or the disk.
+in_database = DatabaseThreads(2 if connection.vendor == "sqlite" else 3)

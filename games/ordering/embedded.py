@@ -1,48 +1,46 @@
-"""One process orders the moves, and the database is the store."""
+"""One process orders the moves, and the database is the store. Tables that change together share a commit."""
 
-import asyncio
 import json
 import sqlite3
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import threading
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from django.db import Error, connection, transaction
 
 from ..engine import stored
 from ..engine.table import Table
-from ..models import Replay, StoredTable, clock
+from ..models import StoredTable, clock
 from . import replays
-from .base import FateUnknown, Gone, Ordering, Snapshot, Unavailable, ends_round, read
+from .base import FateUnknown, Gone, Ordering, Snapshot, Unavailable, due_time, ends_round, read
+from .batches import Batches
 from .database import DatabaseThreads, TooSlow, in_database
-from .sqlite_turns import ahead_of_other_writes
+from .sqlite_writer import Row, SqliteWriter
 
-_BUSY_SECONDS = 3
-_SHORT_WRITE = 0.02
 _for_moves = DatabaseThreads(2)  # so that no move queues behind newcomers
-_UPDATE = """
-    UPDATE games_storedtable SET seq = seq + 1, state = ?, played = ?, last_active = datetime('now')
-    WHERE code = ? AND seq = ?
-"""
-_REPLAY_FIELDS = Replay._meta.concrete_fields
-_KEEP_REPLAY = f"""
-    INSERT OR IGNORE INTO games_replay ({", ".join(str(field.column) for field in _REPLAY_FIELDS)})
-    VALUES ({", ".join("?" for _ in _REPLAY_FIELDS)})
-"""
+
+
+class _Commit(NamedTuple):
+    code: str
+    seq: int
+    table: Table
+    ends_round: bool
 
 
 class DatabaseOrdering(Ordering):
     """Through the ORM, for any database."""
 
+    def __init__(self, worker: str) -> None:
+        super().__init__(worker)
+        self._loads: Batches[str, tuple[int, str | bytes]] = Batches(self._load_all, threads=_for_moves)
+        self._commits: Batches[_Commit, bool] = Batches(_commit_all, threads=_for_moves)
+
     async def load(self, code: str, at_least: int = 0) -> Snapshot:
-        row = await _for_moves(StoredTable.objects.filter(code=code).values_list("seq", "state").first)
-        if row is None:
-            raise Gone
-        return read(*row)
+        return read(*await self._loads(code))
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
         try:
-            return await _for_moves(_commit, code, seq, after, ends_round(before, after))
+            return await self._commits(_Commit(code, seq, after, ends_round(before, after)))
         except TooSlow as error:
             raise FateUnknown(error.reason, "database") from error
 
@@ -51,103 +49,78 @@ class DatabaseOrdering(Ordering):
         seqs = await in_database(lambda: dict(rows))
         return [code for code, seq in known.items() if seqs.get(code) != seq]
 
+    def _load_all(self, codes: list[str]) -> list[tuple[int, str | bytes] | Gone]:
+        rows = StoredTable.objects.filter(code__in=codes).values_list("code", "seq", "state")
+        found = {code: (seq, state) for code, seq, state in rows}
+        return [found.get(code) or Gone() for code in codes]
 
-def _commit(code: str, seq: int, table: Table, finished: bool) -> bool:
+
+def _commit_all(commits: list[_Commit]) -> list[bool]:
     committing = False
     try:
         with transaction.atomic():
-            won = StoredTable.objects.filter(code=code, seq=seq).update(
-                seq=seq + 1, state=stored.dump(table), played=table.played, last_active=clock.now()
-            )
-            if won and finished:
-                replays.keep([replays.replay_of(code, table)])
+            # By their codes, which is the order of locks.
+            in_order = sorted(enumerate(commits), key=lambda numbered: numbered[1].code)
+            stood = {number: _commit(each) for number, each in in_order}
             committing = True
     except Error as error:
         if committing:
             raise FateUnknown(str(error), "database") from error
         raise
-    return won == 1
+    return [stood[number] for number in range(len(commits))]
+
+
+def _commit(commit: _Commit) -> bool:
+    table = commit.table
+    stood = StoredTable.objects.filter(code=commit.code, seq=commit.seq).update(
+        seq=commit.seq + 1,
+        state=stored.dump(table),
+        played=table.played,
+        due_at=due_time(table),
+        last_active=clock.now(),
+    )
+    if stood and commit.ends_round:
+        replays.keep_rounds([(commit.code, table)])
+    return stood == 1
 
 
 class SqliteOrdering(DatabaseOrdering):
-    """Stores a move on the event loop, in plain SQL. That saves a hop to a thread and the ORM's work on each one."""
+    """In plain SQL, which saves the ORM's work on each move. The event loop never touches the file."""
 
     def __init__(self, worker: str) -> None:
         super().__init__(worker)
-        self._db = sqlite3.connect(connection.settings_dict["NAME"], timeout=0, isolation_level=None)
-        self._db.executescript("PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=0")
-        self._may_write = asyncio.Event()
-        self._may_write.set()
-        self._db.text_factory = bytes
-
-    async def load(self, code: str, at_least: int = 0) -> Snapshot:
-        cursor = await self._execute("SELECT seq, state FROM games_storedtable WHERE code = ?", code)
-        for seq, state in cursor.fetchall():
-            return read(seq, state)
-        raise Gone
+        path = connection.settings_dict["NAME"]
+        self._writer = SqliteWriter()
+        self._reader = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self._reader.text_factory = bytes  # A damaged state may not be text.
+        self._reading = threading.Lock()
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
-        while not self._may_write.is_set():
-            await self._may_write.wait()
-        if ends_round(before, after):
-            return await self._commit_with_replay(code, seq, after)
-        return (await self._execute(_UPDATE, stored.dump(after), after.played, code, seq)).rowcount == 1
-
-    async def _commit_with_replay(self, code: str, seq: int, table: Table) -> bool:
-        replay = replays.replay_of(code, table)
-        values = [field.get_db_prep_save(getattr(replay, field.attname), connection) for field in _REPLAY_FIELDS]
-        await self._execute("BEGIN IMMEDIATE")
-        try:
-            cursor = self._try(_UPDATE, (stored.dump(table), table.played, code, seq))
-            if won := bool(cursor and cursor.rowcount):
-                self._try(_KEEP_REPLAY, tuple(values))
-            if not self._try("COMMIT", ()):
-                raise Unavailable("database is locked", "database")
-        finally:
-            if self._db.in_transaction:
-                self._try("ROLLBACK", ())
-        return won
+        row = Row(code=code, seq=seq, state=stored.dump(after), played=after.played, due_at=due_time(after))
+        return await self._writer.write(row, ended=after if ends_round(before, after) else None)
 
     async def moved_on(self, known: Mapping[str, int]) -> list[str]:
-        cursor = await self._execute(
+        rows = await _for_moves(
+            self._select,
             "SELECT known.key FROM json_each(?) known LEFT JOIN games_storedtable ON code = known.key"
             " WHERE seq IS NOT known.value",
-            json.dumps(known),
+            known,
         )
-        return [code.decode() for (code,) in cursor.fetchall()]
-
-    @contextmanager
-    def moves_held(self) -> Iterator[None]:
-        self._may_write.clear()
-        try:
-            yield
-        finally:
-            self._may_write.set()
+        return [code.decode() for (code,) in rows]
 
     async def close(self) -> None:
-        self._db.close()
+        await self._writer.close()
+        with self._reading:
+            self._reader.close()
 
-    async def _execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        if cursor := self._try(sql, values):
-            return cursor
-        began = time.monotonic()
-        with ahead_of_other_writes() as first:
-            while (waited := time.monotonic() - began) < _BUSY_SECONDS:
-                if first and waited < _SHORT_WRITE:
-                    # Every move needs this lock, and its holder finishes soonest with the interpreter to itself.
-                    time.sleep(0.0002)  # noqa: ASYNC251
-                else:
-                    await asyncio.sleep(0.001)
-                if cursor := self._try(sql, values):
-                    return cursor
-        raise Unavailable("database is locked", "database")
+    def _load_all(self, codes: list[str]) -> list[tuple[int, str | bytes] | Gone]:
+        sql = "SELECT code, seq, state FROM games_storedtable WHERE code IN (SELECT value FROM json_each(?))"
+        found = {code.decode(): (seq, state) for code, seq, state in self._select(sql, codes)}
+        return [found.get(code) or Gone() for code in codes]
 
-    def _try(self, sql: str, values: tuple[object, ...]) -> sqlite3.Cursor | None:
-        """None while another connection has the write lock."""
+    def _select(self, sql: str, argument: object) -> list[Any]:
         try:
-            return self._db.execute(sql, values)
+            with self._reading:
+                return self._reader.execute(sql, [json.dumps(argument)]).fetchall()
         except sqlite3.Error as error:
-            kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if kind == sqlite3.SQLITE_BUSY:
-                return None
-            raise (FateUnknown if kind == sqlite3.SQLITE_IOERR else Unavailable)(str(error), "database") from error
+            raise Unavailable(str(error), "database") from error

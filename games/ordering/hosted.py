@@ -16,6 +16,7 @@ from .base import LEASE_MS, FateUnknown, News, Ordering, Snapshot, Unavailable, 
 from .database import in_database
 from .redis_connection import RedisConnection
 from .redis_keys import key_of
+from .replays import replay_id
 
 logger = logging.getLogger(__name__)
 
@@ -44,9 +45,10 @@ class RedisOrdering(Ordering):
             await self._restore(code, seq.decode(), state, at_least)
 
     async def commit(self, code: str, seq: int, before: Table, after: Table) -> bool:
-        kind = "same" if after.phase is before.phase else "end" if ends_round(before, after) else "phase"
+        kind = _kind_of_change(before, after)
         state = stored.dump(after)
-        workers = await self._redis.run(redis_keys.COMMIT, key_of(code), code, seq, seq + 1, state, kind)
+        replay = [replay_id(code, after)] if kind == "end" else []
+        workers = await self._redis.run(redis_keys.COMMIT, key_of(code), code, seq, seq + 1, state, kind, *replay)
         if workers is None:
             return False
         for worker in workers.decode().split():
@@ -113,6 +115,10 @@ class RedisOrdering(Ordering):
             return written + await self.checkpoint(early_ms)
         return written
 
+    async def keep_replay(self, replay_id: str) -> None:
+        if await self._ask(redis_keys.JUST_ENDED, None, replay_id):
+            await self.checkpoint(early_ms=1000)
+
     async def probe(self) -> None:
         await self._claim()
         await self._ask(redis_keys.PROBE, None)
@@ -122,6 +128,13 @@ class RedisOrdering(Ordering):
 
     async def tell_others(self, code: str, news: News) -> None:
         for worker in (await self._ask(redis_keys.OTHERS, key_of(code), self.worker)).decode().split():
+            self._announcements.tell(worker, news)
+
+    async def reach_others(self) -> None:
+        await self._redis.connect()
+
+    def tell_all(self, news: News) -> None:
+        for worker in self.workers - {self.worker}:
             self._announcements.tell(worker, news)
 
     async def release(self, code: str) -> None:
@@ -157,3 +170,10 @@ class RedisOrdering(Ordering):
         if table := read(seq, state).table:
             state = stored.dump(deserted(table))
         await self._ask(redis_keys.RESTORE, key_of(code), code, seen, new_seq, state)
+
+
+def _kind_of_change(before: Table, after: Table) -> str:
+    """A change of phase is checkpointed at once, and the end of a round is also kept apart until it has been."""
+    if after.phase is before.phase:
+        return "same"
+    return "end" if ends_round(before, after) else "phase"

@@ -87,10 +87,15 @@ class RedisConnection:
         self._failed_at, self._failure = -_RETRY_SECONDS, ""
 
     async def run(self, script: str, key: str | None, *arguments: str | int) -> Any:
+        pipeline = await self.connect()
+        keys = (1, key) if key else (0,)
+        return await pipeline.ask("EVALSHA", _SHAS[script], *keys, *arguments)
+
+    async def connect(self) -> _Pipeline:
+        """Raises Unavailable."""
         while not (self._pipeline and self._pipeline.open):
             await self._connect()
-        keys = (1, key) if key else (0,)
-        return await self._pipeline.ask("EVALSHA", _SHAS[script], *keys, *arguments)
+        return self._pipeline
 
     def close(self) -> None:
         if self._pipeline:

@@ -2,12 +2,10 @@
 
     speed:{<code>}    hash: `seq`, `state`, `era`, `workers` (who has it open) and `round:<seq>` (rounds to be kept)
     speed:dirty       sorted set: tables ahead of the database, by when their checkpoint is due
+    speed:ended:<id>  for a minute, says that the round with this replay has just ended
     speed:workers     sorted set: workers, by when their lease ends
     speed:site        hash: the `id` and `place` of the database that all this belongs to; `era`, which changes
                       at a failover; `skew`, from Redis's clock to the tables'; and `up_since`
-
-The workers of commit 16ace6e mark clean whatever they find in `speed:dirty`, even if they cannot read it. Only tables
-that they can read may be listed there: a later format needs a set under another name.
 
 A script that fails keeps its earlier writes, so each makes first the write that can be refused.
 """
@@ -50,7 +48,7 @@ end
 
 # Answers with the workers to tell, or nil if the table has moved on.
 COMMIT = """
-local key, code, seq, next_seq, state, kind = KEYS[1], unpack(ARGV)
+local key, code, seq, next_seq, state, kind, replay = KEYS[1], unpack(ARGV)
 local found = redis.pcall('HMGET', key, 'seq', 'workers', 'era')
 if found[1] ~= seq or found[3] ~= redis.call('HGET', 'speed:site', 'era') then return nil end
 local due = 0
@@ -61,6 +59,7 @@ end
 if redis.call('ZADD', 'speed:dirty', 'LT', due, code) == 1 then redis.call('PERSIST', key) end
 if kind == 'end' then
   redis.call('HSET', key, 'seq', next_seq, 'state', state, 'round:' .. next_seq, state)
+  redis.pcall('SET', 'speed:ended:' .. replay, 1, 'EX', 60)
 else
   redis.call('HSET', key, 'seq', next_seq, 'state', state)
 end
@@ -154,6 +153,8 @@ return 1
 """
 )
 
+JUST_ENDED = "return redis.call('EXISTS', 'speed:ended:' .. ARGV[1])"
+
 PROBE = "redis.call('HSET', 'speed:site', 'probe', 1)"
 
 # A claim only delays a table's turn, so one that dies with its worker is made again by another.
@@ -196,8 +197,21 @@ end
 )
 
 SCRIPTS = (
-    *(COMMIT, LOAD, RESTORE, ADOPT, OTHERS, RELEASE, MOVED_ON),
-    *(RENEW, LEASE_END, SET_SKEW, CLAIM_SITE, PROBE, CLAIM_DIRTY, MARK_CLEAN),
+    COMMIT,
+    LOAD,
+    RESTORE,
+    ADOPT,
+    OTHERS,
+    RELEASE,
+    MOVED_ON,
+    RENEW,
+    LEASE_END,
+    SET_SKEW,
+    CLAIM_SITE,
+    JUST_ENDED,
+    PROBE,
+    CLAIM_DIRTY,
+    MARK_CLEAN,
 )
 
 

@@ -1,85 +1,69 @@
-"""The socket that waits for a stranger."""
+"""The socket that waits for a stranger, and the job that pairs such sockets."""
 
-import asyncio
-import time
-from contextlib import suppress
-from typing import ClassVar, Self
+from typing import Any
 
+from django.conf import settings
 from django.urls import reverse
 
+from ..consumers.jobs import job
 from ..consumers.messages import Close
+from ..consumers.process import this_process
 from ..consumers.waiting import WaitingConsumer, notify
-from ..models import Seeker
-from ..ordering.base import Unavailable
+from ..limits import OverLimit
+from ..models import Connection, DailyCount
+from ..ordering.batches import Batches
 from ..ordering.database import in_database
 from . import strangers
 
-_BETWEEN_PASSES = 0.2  # seconds, at least, from one pass of pairing to the next
+_may_search: Batches[tuple[str, str], bool] = Batches(strangers.may_search, most=20)
+_read_search: Batches[str, strangers.Search] = Batches(strangers.read_searches)
+_unpaired: set[str] = set()  # this process's connections that are still looking
 
 
 class StrangerConsumer(WaitingConsumer):
-    waiting: ClassVar[set["StrangerConsumer"]] = set()  # A socket leaves this once it has been paired.
-    _closed: ClassVar[set[str]] = set()  # connections whose rows have yet to be deleted
-    _pairing: ClassVar[asyncio.Task[None] | None] = None
-    _paired_at: ClassVar[float] = 0
-
     async def enter(self) -> None:
         group = strangers.search_group(self.player)
         await self.join_group(group)
-        await self.in_turn(strangers.line_up, self.player, self.address, self.connection)
+        if settings.SPEED_RATE_LIMITS and not await _may_search((self.player, self.address)):
+            raise OverLimit
+        self.arrive(Connection.Kind.SEARCH)
+        await self.process.presence.written()
+        _unpaired.add(self.connection)
+        await self.tell(type="waiting")
         await notify(group)  # It may hold an older socket, which has now lost its place.
-        self.waiting.add(self)
-        while not (self.told or self.closed):
-            await self._pair_and_tell()
+        pair_searches.wake()
 
-    async def leave_group(self) -> None:
-        self._closed.add(self.connection)
-        if self in self.waiting or not self.told:  # Nobody may be paired with someone who has gone.
-            with suppress(Unavailable):
-                await self._delete_closed()
-        await super().leave_group()
+    async def news(self, event: dict[str, Any]) -> None:
+        if self.connection not in _unpaired:
+            return
+        search = await _read_search(self.connection)
+        if search.room:
+            _unpaired.discard(self.connection)
+            await self.tell(type="paired", room=reverse("room", args=[search.room]))
+        elif search.superseded:
+            _unpaired.discard(self.connection)
+            await self.hang_up(Close.SUPERSEDED)
 
-    @classmethod
-    async def _pair_and_tell(cls) -> None:
-        """All who arrive between two passes share the second, so a crowd costs few queries."""
-        if cls._pairing is None or cls._pairing.done():
-            cls._pairing = asyncio.create_task(cls._pair())
-        await asyncio.shield(cls._pairing)
+    async def change_player(self, player: str) -> None:
+        await super().change_player(player)
+        self.process.news_was_lost()  # The player may now have two searches, of which one must give way.
 
-    @classmethod
-    async def _pair(cls) -> None:
-        await asyncio.sleep(cls._paired_at + _BETWEEN_PASSES - time.monotonic())
-        cls._paired_at = time.monotonic()
-        paired = set(await in_database(strangers.pair_waiting))
-        elsewhere = paired - {socket.player for socket in cls.waiting}
-        await cls.refresh(list(cls.waiting))
-        for player in elsewhere:
+    async def leave(self) -> None:
+        if self.connection in _unpaired:
+            _unpaired.remove(self.connection)
+            DailyCount.note("alone")
+            await self.process.presence.written()  # At once, so that no worker pairs someone who has gone.
+
+
+@job(rest=0.1)
+async def pair_searches() -> float | None:
+    process = this_process()
+    if not _unpaired:
+        return None
+    await process.presence.written()
+    while paired := await in_database(strangers.pair_waiting, process.ordering.now()):
+        process.tables.clocks.wake(after=settings.SPEED_PATIENCE_MS / 1000)
+        for player in paired:
             await notify(strangers.search_group(player))
-
-    @classmethod
-    async def refresh(cls, sockets: list[Self]) -> None:
-        found = await in_database(strangers.rooms_found, [socket.connection for socket in sockets])
-        for socket in filter(cls.waiting.__contains__, sockets):
-            if socket.connection not in found:
-                await socket.hang_up(Close.SUPERSEDED)
-            elif room := found[socket.connection]:
-                cls.waiting.remove(socket)
-                await socket.tell(type="paired", room=reverse("room", args=[room]))
-            else:
-                await socket.tell(type="waiting")
-
-    @classmethod
-    async def refresh_all(cls) -> None:
-        await cls._delete_closed()
-        if cls.waiting:
-            await cls._pair_and_tell()
-
-    @classmethod
-    async def _delete_closed(cls) -> None:
-        if closed := list(cls._closed):
-            cls._closed.clear()
-            try:
-                await in_database(strangers.end_searches, Seeker.objects.filter(connection__in=closed))
-            except Unavailable:
-                cls._closed.update(closed)
-                raise
+    # Two workers that look at the same moment can each hold one of a pair, and so neither pairs them.
+    return 1 if settings.REDIS_URL else None

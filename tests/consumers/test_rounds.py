@@ -85,9 +85,10 @@ def test_commands_sent_without_waiting_are_answered_in_order(sites):
     assert first.state["centre"] == ["5C", "4H"]
 
 
-def test_a_refused_flip_nudges_only_those_who_asked(sites):
-    first, second = Game(sites, OPENING)
-    second.ask({"type": "ping", "nudges": True})
+def test_a_refused_flip_nudges_only_those_who_asked_for_signals(sites):
+    game = Game(sites, OPENING)
+    first = game.sockets[0]
+    second = Person(sites[1]).sit(f"{game.path}?signals=1")
     assert first.ask(flip(0))["reason"] == "not_blocked"
     assert second.receive() == {"type": "nudge"}
     id_ = first.send("ping")

@@ -207,3 +207,54 @@ def test_a_site_keeps_its_games_when_redis_is_added_and_when_it_is_taken_away(ke
         assert (cards_of(game.rejoin(0).state), game.rejoin(1).state["seat"]) == (before, 1)
         start(*game.sockets)
         make_moves(game.sockets, 3)
+
+
+def test_while_redis_is_down_a_waiting_socket_is_told_to_come_back_and_then_can(hosted):
+    person = Person(hosted.sites[0])
+    paths = ["/stranger/", "/friends/?language=en", person.post("/parties/").headers["Location"]]
+    hosted.redis.kill()
+    wait_for(lambda: hosted.sites[0].health() == 503, "the health check to fail")
+    assert [person.connect(path).closed_with() for path in paths] == [4503] * 3
+    hosted.redis.start()
+    wait_for(lambda: all(site.answers() for site in hosted.sites), "the health check")
+    with hosted.redis.client() as redis:
+        # What Redis does to a connection that has been idle for its `timeout`.
+        for kind in ("normal", "pubsub"):
+            redis.client_kill_filter(_type=kind, skipme=True)
+        sockets = [person.connect(path) for path in paths]
+        assert [socket.ws.recv(20) is not None for socket in sockets] == [True] * 3
+        assert Person(hosted.sites[1]).sit("/stranger/").receive() == sockets[0].receive()
+        # One for each worker and one for its channel, however many sockets wait.
+        assert len(redis.pubsub_channels()) <= 4
+
+
+@pytest.mark.parametrize("store", ["embedded", "hosted"])
+def test_a_round_that_both_strangers_have_left_ends_and_is_kept_even_across_a_restart(keep, postgres, store):
+    shared = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": keep(Redis()).url} if store == "hosted" else {}
+    site = keep(Site(SPEED_PATIENCE_MS="4000", **shared))
+
+    def paired():
+        people = Person(site), Person(site)
+        [path] = {socket.receive()["room"] for socket in [person.sit("/stranger/") for person in people]}
+        return people, path
+
+    def leave_in_play():
+        people, path = paired()
+        sockets = [person.sit(path) for person in people]
+        start(*sockets)
+        make_moves(sockets, 5)
+        for socket in sockets:
+            socket.close()
+
+    def wait_for_rounds(count):
+        wait_for(lambda: sql(site, "SELECT count(*) FROM games_replay") == [(count,)], "the round to end")
+
+    leave_in_play()
+    wait_for_rounds(1)
+    leave_in_play()
+    paired()  # These two never come.
+    site.kill()
+    site.start()
+    wait_for_rounds(3)
+    assert sql(site, "SELECT count(*) FROM games_replay WHERE ended = 'called_off'") == [(1,)]
+    assert sql(site, "SELECT count(*) FROM games_storedtable WHERE due_at IS NOT NULL") == [(0,)]

@@ -47,7 +47,7 @@ async def pair(request, redis, settings):
 
 @pytest.fixture
 async def code():
-    return (await in_database(open_room, table=START)).code
+    return (await in_database(open_room, "browser 0", "browser 1", table=START)).code
 
 
 async def in_the_database(ordering, code):
