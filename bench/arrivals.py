@@ -3,16 +3,14 @@
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from math import inf
 from statistics import median
 
 from games.codes import new_key
-from tests.harness.servers import Site
 
 from .contenders import Contender
 from .load import Crowd
-from .players import Room
 from .wire import Wire, fetch, open_wire
 
 _TOKEN = "t" * 32
@@ -29,7 +27,7 @@ async def at_rate(rate: float, count: int, work: Callable[[int], Awaitable[objec
 
 async def cost_of(contender: Contender, rate: float, count: int, work: Callable[[int], Awaitable[object]]) -> float:
     """CPU for each, with the work that trails it and without what the server spends idle."""
-    idle = await Crowd(contender).idle(1)
+    idle = await Crowd(contender).idle(min(1, count / rate))
     cpu, began = contender.cpu_seconds(), time.perf_counter()
     await at_rate(rate, count, work)
     await asyncio.sleep(min(2.5, count / rate))
@@ -42,7 +40,11 @@ async def first_page(contender: Contender) -> None:
 
 async def post(port: int, path: str, key: str) -> str:
     """Returns where it leads."""
-    headers = f"Cookie: speed_key={key}; csrftoken={_TOKEN}", f"X-CSRFToken: {_TOKEN}", "Content-Length: 0"
+    headers = (
+        f"Cookie: speed_key={key}; speed_csrf={_TOKEN}; csrftoken={_TOKEN}",
+        f"X-CSRFToken: {_TOKEN}",
+        "Content-Length: 0",
+    )
     found = re.search(rb"(?i)location: (\S+)", await fetch(port, f"POST {path}", 302, *headers))
     assert found
     return found[1].decode()
@@ -56,16 +58,18 @@ async def heard_from(port: int, path: str, key: str) -> Wire:
     return wire
 
 
-async def connection_cost(contender: Contender, rate: float, count: int) -> float:
-    """Of someone who returns to their seat."""
-    seats = [(f"/ws/r/{code}/", new_key()) for code in await contender.new_codes(count)]
+class Returners:
+    """People who each hold a seat in a room of their own, and come back to it."""
 
-    async def come_and_go(number: int) -> None:
-        (await heard_from(contender.ports[number % 2], *seats[number])).transport.close()
+    def __init__(self, contender: Contender, codes: list[str]) -> None:
+        self._ports = contender.ports
+        self.seats = [(f"/ws/r/{code}/", new_key()) for code in codes]
 
-    await at_rate(rate * 2, count, come_and_go)
-    await asyncio.sleep(min(2, count / rate))
-    return await cost_of(contender, rate, count, come_and_go)
+    async def come_and_go(self, number: int) -> None:
+        wire = await heard_from(self._ports[number % 2], *self.seats[number])
+        if wire.ended:
+            raise RuntimeError("a player was turned away from their seat")
+        wire.transport.close()
 
 
 async def whole_visit(contender: Contender) -> None:
@@ -108,30 +112,39 @@ async def delay_in_a_crowd(crowd: Crowd, rate: float, seconds: float, arriving: 
     return {"crowded": sample.p99, "turned_away": 1 - len(waits) / count, "newcomer": median(waits or [inf])}
 
 
-async def return_after_restart(contender: Contender, sockets: int) -> tuple[float, int]:
-    """Seconds until all have a state again, and how many were refused or ousted."""
+async def seats_in_play(contender: Contender, sockets: int) -> tuple[list[Wire], list[tuple[int, str, str]]]:
+    """Open sockets at rounds under way, and the port, path and key of each."""
     crowd = Crowd(contender)
-    await crowd.seat(await contender.new_codes(sockets // 2))
-    before: list[Room] = crowd.rooms[:]
-    for room in before if isinstance(contender.fronts[0], Site) else ():
+    await crowd.seat(await contender.new_codes(sockets // 2), at_once=50)
+    for room in crowd.rooms:
         for _ in range(3):
             room.move(time.perf_counter())
     await crowd.drain(120)
-    for server in contender.fronts:
-        server.kill()
-    crowd.leave()
-    for server in contender.fronts:
-        server.start()
-    paths = [(port, room.path(), key) for room in before for port, key in zip(contender.ports, room.keys, strict=True)]
-    began = time.perf_counter()
-    async with asyncio.timeout(120):
-        wires = await asyncio.gather(*(heard_from(*path) for path in paths))
-    took = time.perf_counter() - began
-    await asyncio.sleep(1)
-    lost = sum(wire.ended for wire in wires)
+    seats = [
+        (port, room.path(), key) for room in crowd.rooms for port, key in zip(contender.ports, room.keys, strict=True)
+    ]
+    return [wire for room in crowd.rooms for wire in room.wires], seats
+
+
+async def return_after_restart(contender: Contender, sockets: int, times: int) -> AsyncIterator[dict[str, float]]:
+    """The seconds until all have a state again, how many were refused or ousted, and the memory for each."""
+    wires, seats = await seats_in_play(contender, sockets)
+    for _ in range(times):
+        for server in contender.fronts:
+            server.kill()
+        for wire in wires:
+            wire.transport.close()
+        for server in contender.fronts:
+            server.start()
+        empty, began = contender.memory(with_redis=False), time.perf_counter()
+        async with asyncio.timeout(120):
+            wires = await asyncio.gather(*(heard_from(*seat) for seat in seats))
+        took = time.perf_counter() - began
+        await asyncio.sleep(min(1, took))
+        memory = (contender.memory(with_redis=False) - empty) / len(seats)
+        yield {"return": took, "refused": sum(wire.ended for wire in wires), "socket_memory": memory}
     for wire in wires:
         wire.transport.close()
-    return took, lost
 
 
 async def cost_of_waiting(contender: Contender, sockets: int, seconds: float) -> dict[str, float]:
@@ -141,7 +154,7 @@ async def cost_of_waiting(contender: Contender, sockets: int, seconds: float) ->
     await asyncio.sleep(seconds / 4)
     at_tables, keys = await crowd.idle(seconds), [key for room in crowd.rooms for key in room.keys]
     crowd.leave()
-    wires = [await heard_from(contender.ports[n % 2], "/ws/friends/", key) for n, key in enumerate(keys)]
+    wires = [await heard_from(contender.ports[n % 2], "/ws/friends/?language=en", key) for n, key in enumerate(keys)]
     await asyncio.sleep(seconds / 4)
     waiting = await crowd.idle(seconds)
     for wire in wires:

@@ -17,20 +17,25 @@ from tests.harness.releases import latest_release
 from tests.harness.servers import ROOT, SPEEDSITE, Postgres, Redis, Server, Site
 
 from .players import RelayRoom, Room, SocketIoRoom
+from .slow_disk import SlowDisk
 
 LIMIT, BOARDGAME = "bare relay", "boardgame.io"
 STOCK_ALONE, STOCK = "stock Channels, one process", "stock Channels"
 EMBEDDED, HOSTED = "Speed, embedded", "Speed, Redis"
 IN_FILES, IN_POSTGRES = "boardgame.io, flat files", "boardgame.io, PostgreSQL"
 BOARDGAMES = BOARDGAME, IN_FILES, IN_POSTGRES
-NAMES = (LIMIT, STOCK_ALONE, STOCK, *BOARDGAMES, EMBEDDED, HOSTED)
-RELEASED_EMBEDDED, RELEASED_HOSTED = RELEASED = "The last release, embedded", "The last release, Redis"
+SLOW_DISK = "Speed, embedded, 20 ms disk"
+RELEASED_EMBEDDED, RELEASED_HOSTED = RELEASED = "Version 1, embedded", "Version 1, Redis"
+SITES = (EMBEDDED, RELEASED_EMBEDDED, HOSTED, RELEASED_HOSTED)
+PEERS = (LIMIT, STOCK_ALONE, STOCK, *BOARDGAMES)
+NAMES = (*PEERS, *SITES, SLOW_DISK)
 
 _OPEN_ROOMS = """
 from django.db import transaction
 from games.deals import fresh_table
 from games.engine import stored
-from games.models import Mode, Room
+from games.engine.table import Mode
+from games.models import Room
 with transaction.atomic():
     print(*(Room.objects.create(state=stored.dump(fresh_table(Mode.ONLINE))).code for _ in range({})))
 """
@@ -60,7 +65,9 @@ class Contender:
         site = self.fronts[0]
         if isinstance(site, Site):
             # On a thread, since the players of every contender must go on answering pings.
-            return (await asyncio.to_thread(site.run, "shell", "-v0", "-c", _OPEN_ROOMS.format(count))).stdout.split()
+            done = await asyncio.to_thread(site.run, "shell", "-v0", "-c", _OPEN_ROOMS.format(count))
+            done.check_returncode()
+            return done.stdout.split()
         return [new_code() for _ in range(count)]
 
     def cpu_seconds(self) -> dict[int, float]:
@@ -92,14 +99,19 @@ def running(name: str) -> Iterator[Contender]:
             yield Contender([start(Peer(*relays, "bare"))], room=RelayRoom)
         elif name in BOARDGAMES:
             stores = [start(Postgres())] if name == IN_POSTGRES else []
-            store = [each.new_database() for each in stores] or ["files"] * (name == IN_FILES)
+            store = [each.new_database() for each in stores]
+            if name == IN_FILES:
+                store = ["files"]
             peer = start(Peer("node", str(ROOT / "bench/peers/boardgame.js"), after_port=store))
             yield Contender([peer], stores, SocketIoRoom)
         elif name in (EMBEDDED, RELEASED_EMBEDDED):
             yield Contender([start(Site(program=program))])
+        elif name == SLOW_DISK:
+            disk = SlowDisk(Path(start(TemporaryDirectory())), sync_ms=20)
+            yield Contender([start(Site(**disk.settings))])
         elif name in (STOCK_ALONE, STOCK):
             redis = start(Redis(fsync=None))
-            peers = [start(Peer(*relays, "stock", after_port=[redis.url])) for _ in range(1 + (name == STOCK))]
+            peers = [start(Peer(*relays, "stock", after_port=[redis.url])) for _ in range(2 if name == STOCK else 1)]
             yield Contender(peers, [redis], RelayRoom)
         else:
             redis, postgres = start(Redis(fsync="everysec")), start(Postgres())

@@ -119,13 +119,13 @@ class Room:
 
 
 class WatchedRoom(Room):
-    """Asks for signals, as the page does, so that the server watches both links for stalls."""
+    """Asks for signals, as the page does, so that the server watches both connections for stalls."""
 
     def path(self) -> str:
         return f"{super().path()}?signals=1"
 
     def saw(self, seat: int, state: State) -> None:
-        if state["type"] != "delay":
+        if state["type"] not in ("delay", "nudge"):
             super().saw(seat, state)
 
 

@@ -4,7 +4,18 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import TypeAlias
 
-from .contenders import BOARDGAME, EMBEDDED, HOSTED, IN_FILES, IN_POSTGRES, LIMIT, RELEASED, STOCK, STOCK_ALONE
+from .contenders import (
+    BOARDGAME,
+    EMBEDDED,
+    HOSTED,
+    IN_FILES,
+    IN_POSTGRES,
+    LIMIT,
+    RELEASED,
+    SLOW_DISK,
+    STOCK,
+    STOCK_ALONE,
+)
 
 Turns: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]  # contender, figure, one value for each turn
 Columns: TypeAlias = Mapping[str, tuple[str, float, int]]  # figure: title, scale, decimal places
@@ -16,17 +27,18 @@ TABLES: list[Columns] = [
         "p99": ("99th percentile, ms", 1e3, 2),
     },
     {
-        "page": ("CPU for the first page, ms", 1e3, 2),
-        "connection": ("A connection and its close, ms", 1e3, 2),
-        "visit": ("A whole visit, ms", 1e3, 0),
+        "connection": ("CPU for a connection and its close, ms", 1e3, 2),
+        "visit": ("CPU for a whole visit, ms", 1e3, 0),
     },
     {
-        "quiet": ("Moves' 99th percentile with no crowd, ms", 1e3, 1),
-        "crowded": ("In a crowd, ms", 1e3, 1),
+        "crowded": ("Moves' 99th percentile in a crowd, ms", 1e3, 1),
         "turned_away": ("Newcomers turned away, %", 100, 0),
         "newcomer": ("The others' median wait, s", 1, 2),
+    },
+    {
         "return": ("All back after a restart, s", 1, 2),
         "refused": ("Refused or ousted", 1, 0),
+        "socket_memory": ("Memory per socket, KB", 1e-3, 0),
     },
     {
         "at_tables": ("Idle sockets at tables, % of a core", 100, 2),
@@ -34,7 +46,7 @@ TABLES: list[Columns] = [
     },
     {
         "unwatched": ("CPU per move at a person's pace, µs", 1e6, 0),
-        "watched": ("With links watched for stalls, µs", 1e6, 0),
+        "watched": ("With connections watched for stalls, µs", 1e6, 0),
     },
     {
         "party_start": ("From a party's Start to its last match, s", 1, 2),
@@ -67,11 +79,16 @@ RATIOS = [
     ("CPU per visit ÷ boardgame.io's with a store", "visit", (IN_FILES, IN_POSTGRES), "visit"),
     ("CPU per move ÷ stock Channels'", "cpu", (STOCK_ALONE, STOCK), "cpu"),
     ("CPU per move ÷ the bare relay's", "cpu", (LIMIT, LIMIT), "cpu"),
-    ("CPU per move ÷ the last release's", "cpu", RELEASED, "cpu"),
-    ("CPU per visit ÷ the last release's", "visit", RELEASED, "visit"),
-    ("CPU per move with links watched for stalls ÷ without", "watched", (EMBEDDED, HOSTED), "unwatched"),
+    ("CPU per move ÷ version 1's", "cpu", RELEASED, "cpu"),
+    ("CPU per connection ÷ version 1's", "connection", RELEASED, "connection"),
+    ("CPU per visit ÷ version 1's", "visit", RELEASED, "visit"),
+    ("A newcomer's wait in a crowd ÷ version 1's", "newcomer", RELEASED, "newcomer"),
+    ("Moves' 99th percentile in a crowd ÷ version 1's", "crowded", RELEASED, "crowded"),
+    ("Time for a party to start ÷ version 1's", "party_start", RELEASED, "party_start"),
+    ("Time until all are back after a restart ÷ version 1's", "return", RELEASED, "return"),
+    ("Memory per socket ÷ version 1's", "socket_memory", RELEASED, "socket_memory"),
+    ("CPU per move with connections watched for stalls ÷ without", "watched", (EMBEDDED, HOSTED), "unwatched"),
     ("CPU for waiting sockets ÷ for as many idle at tables", "waiting", (EMBEDDED, HOSTED), "at_tables"),
-    ("Moves' 99th percentile in a crowd ÷ with no crowd", "crowded", (EMBEDDED, HOSTED), "quiet"),
     ("Time until all are back after a restart ÷ the bare relay's", "return", (LIMIT, LIMIT), "return"),
 ]
 
@@ -99,7 +116,8 @@ def ratios(turns: Turns) -> str:
 
     def ratio(name: str, key: str, peer: str, peers_key: str) -> str:
         above, below = turns.get(name, {}).get(key, ()), turns.get(peer, {}).get(peers_key, ())
-        return spread([a / b for a, b in zip(above, below, strict=True)], 1, 2) if above and below else ""
+        found = [ours / theirs for ours, theirs in zip(above, below, strict=False) if theirs]
+        return spread(found, 1, 2) if found else ""
 
     rows = [
         [title, ratio(EMBEDDED, key, peers[0], by), ratio(HOSTED, key, peers[1], by)]
@@ -109,12 +127,13 @@ def ratios(turns: Turns) -> str:
 
 
 def chart(turns: Turns) -> str:
+    turns = {name: found for name, found in turns.items() if "cpu" in found and name not in RELEASED}
     most = max(max(found["cpu"]) for found in turns.values())
     parts = ['<text x="12" y="24" font-weight="bold">Server CPU per move at 200 moves a second, µs</text>']
     for row, (name, found) in enumerate(turns.items()):
         y = 42 + row * 30
         middle, low, high = (230 + 400 * pick(found["cpu"]) / most for pick in (median, min, max))
-        colour = "#176747" if name in (EMBEDDED, HOSTED) else "#a9b3ae"
+        colour = "#176747" if name in (EMBEDDED, HOSTED, SLOW_DISK) else "#a9b3ae"
         parts += [
             f'<text x="220" y="{y + 15}" text-anchor="end">{name}</text>',
             f'<rect x="230" y="{y}" width="{middle - 230:.0f}" height="20" fill="{colour}"/>',

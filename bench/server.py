@@ -6,12 +6,13 @@ import gc
 import resource
 import sys
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import uvloop
 
@@ -19,19 +20,20 @@ from games.engine.commands import Level
 from games.engine.computer import PACE_MS
 
 from . import arrivals, engine, load, party, report, scale
-from .contenders import BOARDGAMES, EMBEDDED, HOSTED, LIMIT, NAMES, RELEASED, Contender, running
+from .contenders import BOARDGAMES, EMBEDDED, HOSTED, LIMIT, NAMES, SITES, Contender, running
 from .players import Room, WatchedRoom
 
+T = TypeVar("T")
 Found: TypeAlias = AsyncIterator[tuple[str, dict[str, float]]]
 
 RATE = 200
-SITES = (EMBEDDED, HOSTED)
-USUAL_PARTS = ["visit", "waiting", "crowd", "party", "stalls", "scale"]
+GROUPS = {"sites": SITES, "embedded": SITES[:2], "hosted": SITES[2:]}  # each beside version 1
+USUAL_PARTS = ["move", "visit", "crowd", "party", "return"]
+MORE_PARTS = ["waiting", "stalls", "scale", "rooms", "rate", "alone"]
 
 
 class Plan(NamedTuple):
-    turns: int = 1
-    slices: int = 2  # of each cost, in each turn
+    turns: int = 3
     rooms: int = 100
     arriving: int = 100  # newcomers a second, in a crowd
     seconds: float = 10
@@ -40,7 +42,7 @@ class Plan(NamedTuple):
     computer_games: int = 200
 
 
-BRIEF = Plan(slices=1, rooms=2, arriving=10, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
+BRIEF = Plan(turns=1, rooms=2, arriving=10, seconds=0.2, rate_tries=1, churned_rooms=20, computer_games=20)
 
 
 async def warm_crowd(contender: Contender, codes: list[str]) -> load.Crowd:
@@ -56,18 +58,6 @@ async def steady(crowd: load.Crowd, seconds: float) -> load.Sample:
     return await crowd.play(RATE, seconds)
 
 
-async def arriving(name: str, contender: Contender, seconds: float) -> dict[str, float]:
-    count, found = max(2, int(seconds * 50)), {}
-    if name in SITES:
-        found["page"] = await arrivals.cost_of(contender, 100, count, lambda _: arrivals.first_page(contender))
-        found["connection"] = await arrivals.connection_cost(contender, 50, count)
-    if name in (*SITES, *RELEASED, *BOARDGAMES):
-        found["visit"] = await arrivals.cost_of(
-            contender, 4, count // 10 + 1, lambda _: arrivals.whole_visit(contender)
-        )
-    return found
-
-
 async def cost_of_watching(contender: Contender, plan: Plan) -> dict[str, float]:
     """At a move a second in each room, as people play. A faster player is never silent, and needs no ping."""
     found = {}
@@ -79,43 +69,83 @@ async def cost_of_watching(contender: Contender, plan: Plan) -> dict[str, float]
     return found
 
 
+async def moves(crowds: dict[str, load.Crowd], plan: Plan) -> Found:
+    for _ in range(plan.turns):
+        for name, crowd in crowds.items():
+            yield name, (await steady(crowd, plan.seconds * 0.4))._asdict()
+
+
+async def crowds_at_the_door(crowds: dict[str, load.Crowd], plan: Plan) -> Found:
+    for _ in range(plan.turns):
+        for name, crowd in among(crowds, SITES).items():
+            await asyncio.sleep(plan.seconds / 5)  # for the last crowd to be seen out
+            yield name, await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.arriving)
+
+
+async def parties(crowds: dict[str, load.Crowd], plan: Plan) -> Found:
+    for _ in range(plan.turns):
+        for name, crowd in among(crowds, SITES).items():
+            yield name, await party.start(crowd, RATE, min(64, plan.rooms * 2))
+
+
+async def visits(contenders: dict[str, Contender], plan: Plan) -> Found:
+    count, returners = max(2, int(plan.seconds * 15)), {}
+    visited = among(contenders, (*BOARDGAMES, *SITES))
+    for name, contender in visited.items():
+        await arrivals.whole_visit(contender)
+        if name in SITES:
+            returners[name] = arrivals.Returners(contender, await contender.new_codes(count))
+            await arrivals.at_rate(100, count, returners[name].come_and_go)
+    for _ in range(plan.turns):
+        for name, contender in visited.items():
+            found = {}
+            if name in SITES:
+                found["connection"] = await arrivals.cost_of(contender, 50, count, returners[name].come_and_go)
+            found["visit"] = await arrivals.cost_of(contender, 4, count // 10 + 1, partial(_visit, contender))
+            yield name, found
+
+
+async def _visit(contender: Contender, _number: int) -> None:
+    await arrivals.whole_visit(contender)
+
+
+def among(everyone: dict[str, T], names: Collection[str]) -> dict[str, T]:
+    return {name: each for name, each in everyone.items() if name in names}
+
+
 async def side_by_side(names: list[str], plan: Plan, parts: list[str]) -> Found:
     """All are up, and one at a time has the load, so that a ratio's two terms are only seconds apart."""
     with ExitStack() as stack:
         contenders = {name: stack.enter_context(running(name)) for name in names}
-        codes = {name: await contender.new_codes(plan.rooms) for name, contender in contenders.items()}
-        crowds = {name: await warm_crowd(contenders[name], codes[name]) for name in names}
-        for name in {*SITES, *RELEASED, *BOARDGAMES}.intersection(names):
-            await arrivals.whole_visit(contenders[name])
-        for _ in range(plan.slices):
-            for name, crowd in crowds.items():
-                found = (await steady(crowd, plan.seconds * 0.4))._asdict()
-                yield (
-                    name,
-                    found | (await arriving(name, crowd.contender, plan.seconds * 0.3) if "visit" in parts else {}),
-                )
-        for name, crowd in crowds.items():
-            if name in (*SITES, *RELEASED) and "crowd" in parts:
-                quiet = (await steady(crowd, plan.seconds)).p99
-                crowded = await arrivals.delay_in_a_crowd(crowd, RATE, plan.seconds, plan.arriving)
-                yield name, {"quiet": quiet, **crowded}
-            if name == EMBEDDED and "party" in parts:
-                yield name, await party.start(crowd, RATE, min(64, plan.rooms * 2))
-            crowd.leave()
-            for _ in range(plan.slices if name in SITES and "stalls" in parts else 0):
-                yield name, await cost_of_watching(crowd.contender, plan)
+        if "visit" in parts:
+            async for found in visits(contenders, plan):
+                yield found
+        with_play = among({"move": moves, "crowd": crowds_at_the_door, "party": parties}, parts)
+        if with_play:
+            crowds = {
+                name: await warm_crowd(each, await each.new_codes(plan.rooms)) for name, each in contenders.items()
+            }
+            for measuring in with_play.values():
+                async for found in measuring(crowds, plan):
+                    yield found
+            for crowd in crowds.values():
+                crowd.leave()
+        for name, contender in among(contenders, (EMBEDDED, HOSTED)).items():
+            for _ in range(plan.turns):
+                if "stalls" in parts:
+                    yield name, await cost_of_watching(contender, plan)
+                if "waiting" in parts:
+                    yield name, await arrivals.cost_of_waiting(contender, plan.rooms * 10, plan.seconds * 2.2)
+        if "return" in parts:
+            for name, contender in among(contenders, (LIMIT, *SITES)).items():
+                async for figures in arrivals.return_after_restart(contender, plan.rooms * 20, plan.turns):
+                    yield name, figures
 
 
 async def one_at_a_time(names: list[str], plan: Plan, parts: list[str]) -> Found:
-    for name in names:
-        if "crowd" in parts and name in (LIMIT, *SITES):
-            with running(name) as contender:
-                took, lost = await arrivals.return_after_restart(contender, plan.rooms * 20)
-            yield name, {"return": took, "refused": lost}
-        if "waiting" in parts and name in SITES:
-            with running(name) as contender:
-                yield name, await arrivals.cost_of_waiting(contender, plan.rooms * 10, plan.seconds * 2.2)
-        if {"rooms", "rate"} & set(parts):
+    """These need a server that has seen no other load."""
+    if {"rooms", "rate"} & set(parts):
+        for name in names:
             with running(name) as contender:
                 yield name, await many_rooms(contender, plan, parts)
 
@@ -153,13 +183,12 @@ async def site_alone(name: str, plan: Plan) -> list[str]:
 
 async def run(plan: Plan, names: list[str], parts: list[str], chart: Path | None) -> None:
     turns: defaultdict[str, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for _ in range(plan.turns):
-        for measuring in (side_by_side, one_at_a_time):
-            async for name, found in measuring(names, plan, parts):
-                gc.collect()
-                print(f"{name}:", *(f"{key} {value:.3g}" for key, value in found.items()), file=sys.stderr)
-                for key, value in found.items():
-                    turns[name][key].append(value)
+    for measuring in (side_by_side, one_at_a_time):
+        async for name, found in measuring(names, plan, parts):
+            gc.collect()
+            print(f"{name}:", *(f"{key} {value:.3g}" for key, value in found.items()), file=sys.stderr)
+            for key, value in found.items():
+                turns[name][key].append(value)
     print(*filter(None, (report.figures(turns, columns) for columns in report.TABLES)), report.ratios(turns), sep="\n")
     if chart:
         await asyncio.to_thread(chart.write_text, report.chart(turns))
@@ -168,33 +197,37 @@ async def run(plan: Plan, names: list[str], parts: list[str], chart: Path | None
         title = f"{plan.rooms * 100:,} sockets on {scale.WORKERS} workers"
         print(report.figures({title: {key: [value] for key, value in found.items()}}, report.SCALE))
     if "alone" in parts:
-        rows = [await site_alone(name, plan) for name in names if name in SITES]
+        rows = [await site_alone(name, plan) for name in names if name in (EMBEDDED, HOSTED)]
         churned = f"Workers' memory after a quarter, half and all of {plan.churned_rooms:,} rooms, MB"
         print(report.table(["", churned, f"Hard's median pace in {plan.computer_games} games, ms"], rows))
+    if "move" in parts:
+        print_engine(plan)
+
+
+def print_engine(plan: Plan) -> None:
     decisions = engine.decision_seconds(plan.rooms * 5)
     print(f"The engine alone, a play with both states as JSON: {engine.play_seconds(plan.rooms) * 1e6:.1f} µs.")
     print(f"Hard's decision: median {median(decisions) * 1e6:.0f} µs, slowest {decisions[-1] * 1e6:.0f} µs.")
 
 
 def main() -> None:
-    parts = [*USUAL_PARTS, "rooms", "rate", "alone"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--brief", action="store_true", help="only show that the benchmark works")
-    parser.add_argument("--turns", type=int)
+    parser.add_argument("--turns", type=int, help="how often each figure is taken, 3 unless given")
+    parser.add_argument("--seconds", type=float, help="sets the length of every load, 10 unless given")
     parser.add_argument("--arriving", type=int, help="newcomers a second in a crowd, 100 unless given")
-    parser.add_argument(
-        "--only", nargs="+", choices=[*NAMES, *RELEASED], default=[*NAMES, *RELEASED], metavar="CONTENDER"
-    )
-    parser.add_argument("--parts", nargs="*", choices=parts, default=USUAL_PARTS, help="besides the cost of a move")
+    parser.add_argument("--only", nargs="+", choices=[*NAMES, *GROUPS], default=NAMES, metavar="CONTENDER")
+    parser.add_argument("--parts", nargs="+", choices=[*USUAL_PARTS, *MORE_PARTS], default=USUAL_PARTS)
     parser.add_argument("--chart", type=Path, metavar="SVG")
     options = parser.parse_args()
-    plan = BRIEF if options.brief else Plan()
+    given = {name: value for name in ("turns", "seconds", "arriving") if (value := getattr(options, name))}
+    plan = (BRIEF if options.brief else Plan())._replace(**given)
+    names = [name for each in options.only for name in GROUPS.get(each, [each])]
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 65536), most))
     # A collection here would be counted as the server's delay.
     gc.disable()
-    plan = plan._replace(turns=options.turns or plan.turns, arriving=options.arriving or plan.arriving)
-    uvloop.run(run(plan, options.only, options.parts, options.chart))
+    uvloop.run(run(plan, names, options.parts, options.chart))
 
 
 if __name__ == "__main__":

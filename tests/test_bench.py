@@ -3,15 +3,16 @@
 import re
 import subprocess
 import sys
+from math import inf
 from types import SimpleNamespace
 
 import pytest
 from msgspec.json import decode
 
-from bench.contenders import NAMES
+from bench.contenders import BOARDGAME, EMBEDDED, HOSTED, RELEASED_EMBEDDED, RELEASED_HOSTED
 from bench.peers.relays import STATE
 from bench.players import Room, WrongPlay
-from bench.report import RATIOS, SCALE, TABLES
+from bench.report import TABLES, ratios
 from tests.harness.servers import ROOT
 
 
@@ -30,18 +31,35 @@ def cells(report):
     return found
 
 
+def number(cell):
+    return float(cell.split()[0].replace(",", ""))
+
+
 @pytest.mark.slow
-@pytest.mark.timeout(900)  # It starts some forty servers, one after another.
-def test_the_server_benchmark_has_every_figure(tmp_path):
-    parts = ["visit", "waiting", "crowd", "party", "stalls", "scale", "alone"]
-    found = cells(output("bench.server", "--brief", "--parts", *parts, "--chart", tmp_path / "chart.svg"))
-    wanted = [(name, title) for name in NAMES for title, _, _ in TABLES[0].values()]
-    wanted += [(name, title) for name in NAMES[-2:] for table in TABLES[1:5] for title, _, _ in table.values()]
-    wanted += [(NAMES[-2], title) for title, _, _ in TABLES[5].values()]
-    wanted += [(ratio[0], name) for ratio in RATIOS for name in NAMES[-2:]]
-    wanted += [("200 sockets on 4 workers", title) for title, _, _ in SCALE.values()]
-    assert [cell for cell in wanted if not re.match(r"-?\d", found.get(cell, ""))] == []
-    assert NAMES[-1] in (tmp_path / "chart.svg").read_text()
+def test_the_server_benchmark_measures_the_site_and_a_peer(tmp_path):
+    chart = tmp_path / "chart.svg"
+    found = cells(output("bench.server", "--brief", "--only", EMBEDDED, BOARDGAME, "--chart", chart))
+    titles = {key: title for table in reversed(TABLES) for key, (title, _, _) in table.items()}
+    ours = {key: number(found[EMBEDDED, titles[key]]) for key in ("cpu", "median", "p99", "crowded", "visit")}
+    assert all(0 < figure < inf for figure in ours.values()), ours
+    assert all(
+        number(found[EMBEDDED, titles[key]]) < inf for key in ("connection", "newcomer", "party_start", "return")
+    )
+    assert [number(found[EMBEDDED, titles[key]]) for key in ("turned_away", "refused")] == [0, 0]
+    ratio = ours["cpu"] / number(found[BOARDGAME, titles["cpu"]])
+    assert number(found["CPU per move ÷ boardgame.io's in memory", EMBEDDED]) == pytest.approx(ratio, abs=0.02)
+    assert f">{ours['cpu']:.0f}</text>" in chart.read_text()
+
+
+def test_a_ratio_is_taken_turn_by_turn_against_the_same_set_up_of_the_release():
+    turns = {
+        EMBEDDED: {"return": [1, 4, 9]},
+        RELEASED_EMBEDDED: {"return": [4, 8, 9]},
+        HOSTED: {"return": [3]},
+        RELEASED_HOSTED: {"return": [2]},
+    }
+    title = "Time until all are back after a restart ÷ version 1's"
+    assert cells(ratios(turns)) == {(title, EMBEDDED): "0.50 (0.25–1.00)", (title, HOSTED): "1.50"}
 
 
 @pytest.mark.parametrize("answer", [decode(STATE), {"type": "rejected"}], ids=["the card is not laid", "refused"])
@@ -58,7 +76,7 @@ async def test_a_contender_that_plays_wrongly_stops_the_benchmark(answer):
 def test_the_page_benchmark_has_every_figure():
     found = cells(output("bench.page", "--taps", "2"))
     assert len(found) == 5 * 3
-    assert all(re.match(r"\d", cell) for cell in found.values())
+    assert all(0 < number(cell) < inf for cell in found.values()), found
 
 
 @pytest.mark.slow
