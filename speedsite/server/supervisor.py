@@ -2,6 +2,7 @@
 
 import faulthandler
 import logging
+import select
 import signal
 import socket
 import subprocess
@@ -34,7 +35,7 @@ def supervise(listener: socket.socket, workers: int, stop_seconds: float) -> boo
         signal.signal(signum, begin_to_stop)
     running = [start() for _ in range(workers)]
     while not stopping:
-        time.sleep(0.1)
+        select.select([], [], [], 0.1)  # `time.sleep` fails under libfaketime, with which a wrong date is tested.
         for index, worker in enumerate(running):
             if worker.poll() is not None and not stopping:
                 logger.warning("Worker %d ended with status %d; starting another", worker.pid, worker.returncode)

@@ -7,7 +7,7 @@ from django.contrib.admindocs.utils import replace_named_groups
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
 # Between them, these fit every parameter of every route. `paths_of` fails on a route that none of them reaches.
-SAMPLES = ["a" * 16, "1", "en", "computer", "games", "2030-01-01", "css/a.css"]
+SAMPLES = ["a" * 16, "1", "en", "ru", "computer", "games", "2030-01-01", "css/a.css"]
 
 
 def routes(patterns=None, prefix=""):

@@ -62,8 +62,8 @@ def test_an_ipv6_subscriber_is_one_address():
     assert address_key("::ffff:198.51.100.7") == address_key("198.51.100.7")
 
 
-def test_every_pupil_of_a_school_can_make_a_room(db):
-    assert all(limits.ROOMS.take(f"pupil {number}", "school") for number in range(SCHOOL))
+def test_each_pupil_has_a_share_of_their_own(db):
+    assert all(limits.ROOMS.take(f"pupil {number}", "school") for number in range(150))
 
 
 @pytest.mark.parametrize("name", sorted(SHARED.keys() - {"WRONG_CODES"}))

@@ -56,6 +56,7 @@ def kept():
 
 def test_a_leap_is_doubted_for_seven_days_of_running_across_restarts(machine, caplog):
     machine.set_date(YEARS)
+    machine.run()
     for _ in range(6):
         machine.run(DAY)
         machine.restart()
