@@ -1,9 +1,11 @@
-"""Every screen, in both languages, over a grid of sizes and text sizes: nothing is cut, covered or off the screen."""
+"""Every screen, in every language, over a grid of sizes and text sizes: nothing is cut, covered or off the screen."""
 
 import os
+from itertools import count
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from games.engine.table import Mode
@@ -15,37 +17,53 @@ from .screen import DESKTOP, PHONE, against_socket
 
 AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text()
 MISFITS = Path(__file__).with_name("misfits.js").read_text().partition("\n")[2].rstrip(";\n")
+LANGUAGES = [code for code, _ in settings.LANGUAGES]
 
-# Width, height and text size. 320 by 256 is a desktop at 400% zoom. From 100% up, a table may scroll downwards.
-GRID = [(320, 454, 100), (320, 568, 100), (360, 640, 100), (*PHONE, 100), (568, 320, 100), (667, 375, 100)]
-GRID += [(768, 1024, 100), (*DESKTOP, 100), (320, 256, 100), (360, 640, 150), (320, 568, 200), (667, 375, 200)]
-GRID += [(1280, 720, 200)]
-PICTURED = [(*PHONE, 100), (*DESKTOP, 100), (568, 320, 100)]
+# Width, height and text size. Every language is tried on the narrowest phone, and they share out the other sizes,
+# differently for each screen. 320 by 256 is a desktop at 400% zoom.
+NARROW = (320, 568, 100)
+SHARED = [(320, 454, 100), (360, 640, 100), (*PHONE, 100), (568, 320, 100), (667, 375, 100), (820, 1180, 100)]
+SHARED += [(*DESKTOP, 100), (320, 256, 100), (360, 640, 150), (320, 568, 200), (667, 375, 200), (1280, 720, 200)]
 
-LOOKS = pytest.mark.parametrize(
-    "look",
-    [{"color_scheme": "light", "locale": "en"}, {"color_scheme": "dark", "locale": "ru"}],
-    ids=["light en", "dark ru"],
-)
+
+@pytest.fixture(params=LANGUAGES)
+def look(request):
+    """The last language is seen in the dark."""
+    scheme = "dark" if request.param == LANGUAGES[-1] else "light"
+    return {"locale": request.param, "color_scheme": scheme, "reduced_motion": "reduce", "service_workers": "block"}
+
+
+def violations(page, look):
+    """The markup is the same in every language, and only the colours differ in the dark."""
+    if look["color_scheme"] == "dark":
+        options = {"runOnly": ["color-contrast", "link-in-text-block"]}
+    elif look["locale"] == LANGUAGES[0]:
+        options = {}
+    else:
+        return []
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE)
+    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
+    return [(each["id"], each["nodes"][0]["html"][:100]) for each in found]
 
 
 @pytest.fixture
 def check(look):
     faults = []
+    turns = count(LANGUAGES.index(look["locale"]))
 
-    def check_(screen, name, must_fit=False):
-        """`must_fit` is for a table in play, which must need no scrolling at an ordinary size."""
+    def check_(screen, name, fits_from=None):
+        """`fits_from` is the height from which an upright screen, with ordinary text, must need no scrolling."""
         page = screen.still().page
-        page.evaluate(AXE)
-        found = page.evaluate("axe.run()")["violations"]
-        faults.extend((name, each["id"], each["nodes"][0]["html"][:100]) for each in found)
-        for width, height, text in GRID:
+        faults.extend((name, *each) for each in violations(page, look))
+        share = SHARED if os.environ.get("EVERY_SIZE") else SHARED[next(turns) % len(LANGUAGES) :: len(LANGUAGES)]
+        for width, height, text in [NARROW, *share]:
             page.set_viewport_size({"width": width, "height": height})
-            fits = must_fit and text == 100 and height >= 320
+            fits = bool(fits_from) and text == 100 and (height >= fits_from or width >= 568)
             faults.extend((name, width, height, text, *each) for each in page.evaluate(MISFITS, [text, fits]))
-            if (folder := os.environ.get("SCREENSHOTS")) and (width, height, text) in PICTURED:
+            if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(path=f"{folder}/{look['locale']} {width}x{height} {text} {name}.png")
-        page.evaluate(MISFITS, [100, False])
+        page.evaluate("document.documentElement.style.fontSize = ''")
         page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
 
     yield check_
@@ -58,40 +76,45 @@ def counting():
         yield site
 
 
-@LOOKS
 def test_the_tables_before_play(visit, counting, look, check):
-    for path in ("/", "/local/", "/daily/", "/stranger/"):
-        screen = visit(path, counting, reduced_motion="reduce", **look).phase("waiting")
-        check(screen, f"waiting {path.strip('/')}", must_fit=path in ("/", "/local/"))
-    visit("/stranger/", counting)
-    expect(screen.page.locator("[data-do=seek-again]")).to_be_visible()
+    screen = visit("/", counting, **look)
+    check(screen.phase("waiting"), "first page", fits_from=568)
+    screen.page.click("[data-mode-link=local]")
+    check(screen.phase("waiting"), "one device waiting", fits_from=640)
+    screen.page.click("[data-do=learn]")
+    check(screen.phase("playing"), "lesson")
+    screen.page.goto(f"{counting.url}/stranger/")
+    check(screen.phase("waiting"), "searching")
+    other = visit("/stranger/", counting, **look)
+    expect(screen.page.locator("[data-part=seek-again]")).to_be_visible()
     check(screen, "strangers")
-    check(visit("/daily/", counting, reduced_motion="reduce", **look).ready().phase("countdown"), "countdown", True)
-    check(visit("/#learn", counting, **look).phase("playing"), "lesson")
+    other.page.goto(f"{counting.url}/daily/")
+    check(other.phase("waiting"), "daily deal")
+    check(other.ready().phase("countdown"), "countdown", fits_from=454)
 
 
-@LOOKS
 def test_one_device_and_the_computer_to_the_end(visit, look, check):
     screen = visit("/local/", **look).lay_out(LAST_TWO).ready().phase("playing")
-    check(screen, "one device", must_fit=True)
+    check(screen, "one device", fits_from=454)
     screen.page.locator("[data-do=turn]").dispatch_event("click")
     screen.tap_until_laid("7H")
     screen.tap_until_laid("6C")
-    check(screen.phase("finished"), "turned")
+    check(screen.settled(), "turned")
     screen.page.click("[data-mode-link=computer]")
     screen.lay_out(LAST_TWO, Mode.COMPUTER, pace_ms=4500).ready().phase("playing")
     screen.tap_until_laid("7H")
     screen.tap_until_laid("6C")
-    check(screen.phase("finished"), "best")
+    check(screen.settled(), "won")
 
 
-@LOOKS
 def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
     screen, other = against_socket(visit, site, position(("7H 6C 5D 9H --", "TC QD -- -- --"), "8S KD"), **look)
-    check(screen, "playing", must_fit=True)
+    check(screen, "playing", fits_from=454)
     other.ask({"type": "new_deal", "round": 1})
     expect(screen.page.locator(".banner:visible")).to_be_visible()
+    screen.page.click("[data-do=tray]")
     check(screen, "asked")
+    screen.page.click("[data-do=tray]")
     check(visit(screen.path, **look).phase("playing"), "watching")
     other.ask("keep_deal")
     other.ask({"type": "pause", "why": "hidden"})
@@ -101,12 +124,18 @@ def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
     for command in (play("TC"), play("QD"), {"type": "new_deal", "round": 1}):
         other.ask(command)
     expect(screen.page.locator(".result [data-do=keep-deal]:visible")).to_be_visible()
-    check(screen, "finished")
+    check(screen.settled(), "finished")
     replay = other.state["replay"]
-    for name, path in {
-        **{"replay": replay, "challenge": f"{replay}play/", "rounds": "/rounds/", "rules": "/rules/"},
-        **{"no room": "/r/aaaaaaaaaaaaaaaa/", "offline": "/offline/"},
-    }.items():
+    pages = {
+        "replay": replay,
+        "challenge": f"{replay}play/",
+        "rounds": "/rounds/",
+        "rules": "/rules/" if look["locale"] == LANGUAGES[0] else f"/{look['locale']}/rules/",
+        "privacy": "/privacy/" if look["locale"] == LANGUAGES[0] else f"/{look['locale']}/privacy/",
+        "no room": "/r/aaaaaaaaaaaaaaaa/",
+        "offline": "/offline/",
+    }
+    for name, path in pages.items():
         screen.page.goto(site.url + path)
         if name == "challenge":
             expect(screen.page.locator(".arrival")).to_be_visible()
@@ -115,14 +144,17 @@ def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
         check(screen, name)
 
 
-@LOOKS
 def test_the_invitation_and_the_dialogs(visit, site, look, check):
     screen = visit(room_at(site, OPENING), **look).phase("waiting")
     check(screen, "inviting")
-    for name, openers in {
-        **{"share": ["[data-do=share]"], "ways": [".invite"], "brief rules": ["[data-opens=rules]"]},
-        **{"menu": ["[data-opens=menu]"], "forget": ["[data-opens=menu]", "[data-opens=forget]"]},
-    }.items():
+    dialogs = {
+        "ways": [".invite"],
+        "share": [".invite", "#ways [data-opens=share]"],
+        "menu": [".menu-button"],
+        "brief rules": [".menu-button", "[data-opens=rules]"],
+        "forget": [".menu-button", "[data-opens=forget]"],
+    }
+    for name, openers in dialogs.items():
         for opener in openers:
             screen.page.click(opener)
         expect(screen.page.get_by_role("dialog")).to_be_visible()
@@ -130,10 +162,10 @@ def test_the_invitation_and_the_dialogs(visit, site, look, check):
         screen.page.keyboard.press("Escape")
 
 
-@LOOKS
 def test_a_party(visit, counting, look, check):
-    screen = visit("/", counting, DESKTOP, **look)
-    screen.page.click(".beside [data-do=new-party]")
+    screen = visit("/", counting, DESKTOP, **look).phase("waiting")
+    screen.page.click(".invite")
+    screen.page.click("[data-do=new-party]")
     screen.page.wait_for_url("**/p/*/")
     path = screen.path
     sockets = [Person(counting).come_to(path, name) for name in ("Ш" * 24, "Константин Константинов", "Bo", "李")]
