@@ -35,7 +35,7 @@ def require_current() -> None:
 
 def is_current() -> bool:
     """Raises CommandError if a later release has used the database."""
-    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+    if connection.vendor == "postgresql":
         # The pool would hide the reason behind its own timeout.
         psycopg.connect(**connection.get_connection_params()).close()
     executor, stored = MigrationExecutor(connection), stored_version()

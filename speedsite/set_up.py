@@ -14,7 +14,6 @@ from django.db import connection
 from redis import Redis, RedisError, ResponseError
 
 from games.housekeeping.cleanup import retire
-from games.housekeeping.jobs import REPORT_SECONDS
 from games.models import Fact, Worker
 from games.ordering import checkpoints, redis_keys
 
@@ -57,13 +56,10 @@ def check_other_servers() -> None:
     if not settings.REDIS_URL:
         retire(Worker.objects.filter(alone_at=settings.SPEED_HOME))
     rivals = Worker.objects.live().exclude(alone_at="") if settings.REDIS_URL else Worker.objects.live()
-    reports = dict(rivals.values_list("id", "seen_at"))
-    deadline = time.monotonic() + REPORT_SECONDS * 1.5
-    while reports and time.monotonic() < deadline:
-        time.sleep(0.2)
-        if any(reports.get(worker) != seen_at for worker, seen_at in rivals.values_list("id", "seen_at")):
-            raise CommandError(ANOTHER_SERVER)
-    retire(Worker.objects.filter(id__in=reports))
+    # With SQLite, the lock on its file has already shown that none of them is running.
+    if not sqlite_file() and rivals.answering():
+        raise CommandError(ANOTHER_SERVER)
+    retire(rivals)
 
 
 def keep_secret_key() -> None:

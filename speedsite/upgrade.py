@@ -1,6 +1,8 @@
 """What makes an upgrade dull: no other release is running, and there is a way back."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from django.conf import settings
@@ -12,7 +14,7 @@ from games.housekeeping import counted_time
 from games.housekeeping.cleanup import UPGRADE_BACKUP
 from games.models import Fact, Worker
 
-from . import VERSION, backups, set_up
+from . import VERSION, backups, schema, set_up
 
 _LEASE_PATIENCE = 7  # seconds, which outlasts the lease of a server that has just been killed
 _REPORT_PATIENCE = 6  # seconds, in which a server of any release before 2.0.0 reports again
@@ -22,26 +24,43 @@ _STILL_RUNNING = (
 )
 
 
-def has_data() -> bool:
-    return Worker._meta.db_table in connection.introspection.table_names()
+def is_due() -> bool:
+    """A new database needs migrating too, but has nothing to lose."""
+    return not schema.is_current() and Worker._meta.db_table in connection.introspection.table_names()
 
 
-def refuse_beside_other_servers() -> None:
-    if settings.REDIS_URL:
-        deadline = time.monotonic() + _LEASE_PATIENCE
-        while set_up.redis_has_leases():
-            if time.monotonic() > deadline:
-                raise CommandError(_STILL_RUNNING)
-            time.sleep(0.2)
-    # The other server may have no Redis, or another one. A worker that was killed leaves a report that stands still.
+@contextmanager
+def with_no_other_server() -> Iterator[None]:
+    with set_up.hold_database(alone=True, otherwise=_STILL_RUNNING) if set_up.sqlite_file() else nullcontext():
+        # A server of this release that started a moment sooner has done the upgrade, and is no reason to refuse.
+        if (_leases_go_on() or _workers_report()) and is_due():
+            raise CommandError(_STILL_RUNNING)
+        yield
+
+
+def _leases_go_on() -> bool:
+    deadline = time.monotonic() + _LEASE_PATIENCE
+    while settings.REDIS_URL and set_up.redis_has_leases():
+        if time.monotonic() > deadline:
+            return True
+        time.sleep(0.2)
+    return False
+
+
+def _workers_report() -> bool:
+    """The other server may have no Redis, or another one. A worker that was killed leaves a report that stands still."""
+    if schema.stored_version():
+        return not set_up.sqlite_file() and bool(Worker.objects.live().answering())
+    # Before 2.0.0 workers reported unasked, and the first release took no lock on its file.
     reports = Worker.objects.live().values_list("id", "seen_at")
     before, deadline = set(reports.all()), time.monotonic() + _REPORT_PATIENCE
     while before and time.monotonic() < deadline:
         time.sleep(0.2)
         now = set(reports.all())
         if now - before:
-            raise CommandError(_STILL_RUNNING)
+            return True
         before = now
+    return False
 
 
 def back_up_first() -> Path | None:

@@ -67,7 +67,7 @@ def test_activity_is_a_players_connection_and_not_a_get_or_a_watcher(db, client)
     client.get(room.get_absolute_url())
     admitted(1, "watcher", Mode.ONLINE, room.code)
     assert clean_up(dry_run=True)["room"] == 0
-    Worker.objects.update(seen_at=timezone.now() - MINUTE)
+    Worker.objects.mark_lapsed()
     assert clean_up(dry_run=True)["room"] == 1
     admitted(2, "a", Mode.ONLINE, room.code)
     record_departures(["worker.2"], ["a"])

@@ -130,10 +130,16 @@ def test_nothing_is_migrated_while_an_older_server_runs(old_site, commit, hosted
     assert game.sockets[0].state["phase"] == "finished"
 
 
-def test_a_server_refuses_newer_data_and_says_why():
-    site = Site()
-    sql(site, "UPDATE games_fact SET value = '\"2.10.0\"' WHERE name = 'version'")
-    assert f"upgraded by Speed 2.10.0, and this is {VERSION}" in refusal(site)
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+def test_the_next_release_does_not_migrate_beside_this_one_though_it_is_idle(keep, postgres, copy, database):
+    site = keep(Site(DATABASE_URL=postgres.migrated_database() if database == "postgres" else ""))
+    (copy / "speedsite/__init__.py").write_text('VERSION = "99.0.0"\n')
+    site.program = str(copy / "run")
+    assert "Stop `speedsite serve` on every machine" in refusal(site, "migrate")
+    site.stop()
+    assert site.run("migrate").returncode == 0
+    site.program = SPEEDSITE
+    assert f"upgraded by Speed 99.0.0, and this is {VERSION}" in refusal(site)
 
 
 def test_a_migration_that_this_release_lacks_is_newer_data_too(db):

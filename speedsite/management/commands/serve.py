@@ -29,11 +29,11 @@ class Command(BaseCommand):
             )
         set_up.check_files()
         listener = listening.listen(host, environment.whole_number("PORT", 8000, 0, 65535) if port is None else port)
+        schema.migrate()
         with set_up.hold_database(not settings.REDIS_URL, set_up.ANOTHER_SERVER):
             self._serve(listener, workers)
 
     def _serve(self, listener: socket, workers: int) -> None:
-        schema.migrate()
         set_up.check_other_servers()
         set_up.keep_secret_key()
         if settings.REDIS_URL:
