@@ -65,7 +65,8 @@
 
   function isOnTop(part) {
     const { left, top, width, height } = part.getClientRects()[0];
-    const above = document.elementFromPoint(left + width / 2, top + Math.min(height, innerHeight) / 2);
+    const middle = height > innerHeight ? innerHeight / 2 : top + height / 2;
+    const above = document.elementFromPoint(left + width / 2, middle);
     return above && (part.contains(above) || (above.contains(part) && !part.matches("a, button:enabled")));
   }
 
