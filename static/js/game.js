@@ -50,9 +50,7 @@ export class Game {
     this.table = table;
     this.signal = signal;
     this.board = new Board(table);
-    const { mode, socket, challenge, party, strangers, calendar } = table.dataset;
-    const inRoom = party ? "match" : strangers === undefined ? "friends" : "strangers";
-    const { kind = challenge ? "challenge" : calendar ? "daily" : socket ? inRoom : "solo" } = table.dataset;
+    const { kind, mode, socket, challenge } = table.dataset;
     /** What the browser's storage knows this table by. */
     this.name = socket ?? challenge ?? mode ?? "";
     this.referee = new Referee(this.name);

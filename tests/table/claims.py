@@ -30,7 +30,7 @@ class Facts:
             return self.seat
         kinds = {"your friend": ["friends"], "your opponent": ["strangers", "match"]}
         assert self.kind in kinds.get(name.lower(), ["computer", "daily", "challenge", "lesson"])
-        assert "names" not in self.viewer or self.other.newcomer
+        assert not self.viewer.get("names", ["", ""])[1 - self.seat] or self.other.newcomer
         return 1 - self.seat
 
     def __getitem__(self, name):

@@ -28,7 +28,7 @@ def playable(cases):
 
 def test_every_sentence_is_true(cases):
     untrue = {sentence: str(case) for case in cases for sentence in sentences_in(case.shown) if not is_true(sentence, case)}
-    assert untrue == {}
+    assert not untrue, "\n".join(f"{sentence}: {case}" for sentence, case in untrue.items())
 
 
 def test_the_walk_comes_to_every_sentence(cases):

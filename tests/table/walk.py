@@ -3,7 +3,7 @@
 import subprocess
 from collections import deque
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
@@ -71,10 +71,10 @@ def _passing_time(table):
 
 
 def _playing(table):
-    for seat in table.owners:
+    for seat in filter(table.connected, table.owners):
         yield after(table, seat, do.Ready(seat))
         yield after(table, seat, do.NewDeal(table.round))
-    if table.mode is Mode.LOCAL:
+    if table.mode is Mode.LOCAL and table.connected(0):
         yield after(table, 0, do.Ready(1))
     if table.phase is Phase.PLAYING:
         yield from (replace(table, position=cards) for cards in (BLOCKED, ONLY_ONE_CAN_PLAY))
@@ -83,16 +83,19 @@ def _playing(table):
 
 
 def _interrupting(table):
-    for seat in table.owners:
+    for seat in filter(table.connected, table.owners):
         sitter = table.sitters[seat]
-        if not sitter.connection:
-            continue
         for command in (do.Pause(), do.Pause("hidden"), do.Resign(table.round), do.KeepDeal(), do.FreeSeat()):
             yield after(table, seat, command)
         if table.mode is Mode.ONLINE:
-            yield from (after(table, seat, do.Stall(sitter.connection, ms)) for ms in (2000, 0))
             yield after(table, seat, do.Leave(sitter.connection, lapsed=True))
         yield from (after(table, seat, do.Leave(sitter.connection, why=why)) for why in ("left", "dropped"))
+
+
+def _stalling(table):
+    for seat, sitter in enumerate(table.sitters):
+        yield from (after(table, seat, do.Stall(sitter.connection, ms)) for ms in (2000, 0))
+        yield after(table, seat, do.Pause())
 
 
 def _sit(table, seat):
@@ -127,7 +130,7 @@ def _hosting(table):
     yield from (after(table, seat, do.Forfeit(why)) for seat in (0, 1) for why in ("removed", "left"))
 
 
-def _likeness(table):
+def _likeness(table, runs_matter):
     """Tables that differ only in their cards, their times or how long they have gone on are one state."""
     seen = view(table, None, table.clock_at)
     can_play = [table.position.can_play(seat) for seat in (0, 1)] if table.phase is Phase.PLAYING else None
@@ -137,9 +140,9 @@ def _likeness(table):
             [(each.ready, each.connected, each.wants_deal, each.away, each.stalled) for each in seen.players],
             [(each.vacant, each.newcomer) for each in seen.players],
             (seen.phase, seen.paused_by, seen.guest, seen.ended, seen.winner, seen.forfeit_reason, can_play),
-            (seen.strict, head_start, seen.won_twice, seen.fumbled, seen.level, seen.pace_ms),
+            (seen.strict, head_start, runs_matter and seen.won_twice, seen.fumbled, seen.level, seen.pace_ms),
             table.round == 1 and table.phase is Phase.WAITING,
-            table.winners[-1:] if table.phase is not Phase.FINISHED and head_start is None and _together(table) else (),
+            table.winners[-1:] if runs_matter else (),
         )
     )
 
@@ -149,12 +152,13 @@ def _together(table):
 
 
 def _reachable(start, *happenings):
-    found, queue = {_likeness(start): start}, deque([start])
+    likeness = partial(_likeness, runs_matter=_switching in happenings)
+    found, queue = {likeness(start): start}, deque([start])
     while queue:
         table = queue.popleft()
         for happening in (_passing_time, _playing, *happenings):
             for each in happening(table):
-                if isinstance(each, Table) and each is not table and found.setdefault(_likeness(each), each) is each:
+                if isinstance(each, Table) and each is not table and found.setdefault(likeness(each), each) is each:
                     queue.append(each)
     return list(found.values())
 
@@ -167,14 +171,16 @@ def _seated(mode, terms: Terms = PLAIN, **more):
 
 
 def _tables():
-    """The switches are walked apart from coming and going, on which they have no bearing."""
+    """Switches and stalls are walked apart from coming and going, which keeps the walk to a few seconds."""
     coming_and_going = (_interrupting, _returning)
     strangers = Room(kind=Room.Kind.STRANGERS).terms()
     match = Room(kind=Room.Kind.MATCH, party=Party()).terms()
     tables = {
         "friends": _reachable(new_table(Mode.ONLINE, OPENING), *coming_and_going, _leaving_for_good)
-        + _reachable(_seated(Mode.ONLINE), _switching),
-        "strangers": _reachable(_seated(Mode.ONLINE, strangers), *coming_and_going),
+        + _reachable(_seated(Mode.ONLINE), _switching)
+        + _reachable(_seated(Mode.ONLINE), _stalling),
+        "strangers": _reachable(_seated(Mode.ONLINE, strangers), *coming_and_going)
+        + _reachable(_seated(Mode.ONLINE, strangers), _stalling),
         "match": _reachable(_seated(Mode.ONLINE, match), *coming_and_going, _hosting),
         "daily": _reachable(_seated(Mode.COMPUTER, day="2026-01-01"), *coming_and_going),
         "computer": _reachable(_seated(Mode.COMPUTER), *coming_and_going, _choosing_a_level),
@@ -192,7 +198,7 @@ def _viewers(kind, table, seat):
     """What else their page may know that bears on this state."""
     yield {}
     if kind in ("friends", "match"):
-        yield {"names": NAMES}
+        yield {"names": [name if tenancy else "" for name, tenancy in zip(NAMES, table.tenancies, strict=True)]}
     if table.phase is Phase.PLAYING:
         yield {"nudged": True}
         if table.terms.patience_ms:
@@ -238,7 +244,7 @@ def every_case():
     cases, tried = [], set()
     for kind, tables in _tables().items():
         for table in tables:
-            seats = [seat for seat in table.owners if table.sitters[seat].connection]
+            seats = list(filter(table.connected, table.owners))
             for seat in [*seats, None] if kind in ROOMS else seats:
                 viewers = list(_viewers(kind, table, seat))
                 winner = table.phase is Phase.FINISHED and table.outcome.winner

@@ -109,8 +109,8 @@ export function otherIsReady(state, viewer) {
 
 /** @type {(state: State, viewer: Viewer) => string} A request for a new deal or a rematch, if either player has made one. */
 export function request(state, viewer) {
-  if (state.seat === null) return "";
   const other = otherSeat(state);
+  if (state.seat === null || isVacant(state, other)) return "";
   if (state.players[state.seat].wants_deal) {
     if (state.phase !== "finished") return gettext("You asked for a new deal.");
     return about(state, viewer, other, {

@@ -28,7 +28,8 @@ function verdict(state, viewer) {
     };
   }
   // Whoever has taken a seat since neither won nor lost this round.
-  const ofRound = { ...viewer, names: viewer.names.map((name, each) => (players[each].newcomer ? "" : name)) };
+  const names = viewer.names.map((name, each) => (players[each].newcomer ? "" : name));
+  const ofRound = { ...viewer, names };
   return {
     outcome: outcome(state, ofRound),
     won: winner !== null && (state.mode === "local" || winner === seat),

@@ -116,7 +116,8 @@ function whyPaused(state, viewer) {
   const paused = gettext("Paused.");
   if (why === "restored") return gettext("Paused: the server had to go back to its last saved move.");
   if (seat === null) return gettext("Paused: the server was interrupted.");
-  if (state.mode === "local" ? why === "pause" : isVacant(state, seat)) return paused;
+  const changedHands = isVacant(state, seat) || state.players[seat].newcomer;
+  if (changedHands || (state.mode === "local" && why === "pause")) return paused;
   if (state.mode !== "local" && !isViewer(state, seat))
     return sentences(paused, interruption(state, viewer, seat, why));
   switch (why) {
