@@ -123,12 +123,12 @@
  * @typedef {Partial<Record<Part, boolean | {pressed: boolean, disabled?: boolean}>>} Parts Any other is hidden.
  *
  * @typedef {"ready" | "ready-top" | "flip" | "pause" | "countdown" | "learn" | "tip" | "turn" | "skip-lesson"
- *   | "seated" | "new-deal" | "deal-afresh" | "resign" | "strict" | "strict-in-menu" | "strict-told" | "head-start"
+ *   | "new-deal" | "deal-afresh" | "resign" | "strict" | "strict-in-menu" | "strict-told" | "head-start"
  *   | "level" | "levels" | "level-gentle" | "level-easy" | "level-medium" | "level-hard" | "level-match"
  *   | "play-here" | "reload" | "new-game" | "play-computer"
  *   | "search" | "search-computer" | "search-friend" | "seek-again" | "kept-game"
  *   | "daily-title" | "daily-late" | "today-instead" | "to-party"
- *   | "room-open" | "share" | "invitation" | "computer-meanwhile" | "free-seat"
+ *   | "room-open" | "share" | "invitation" | "computer-meanwhile" | "free-seat" | "handover" | "leave"
  *   | "reactions" | "tray" | "request" | "agree"
  *   | "take-seat" | "ask-for-seat" | "own-room" | "why-moved" | "why-freed" | "why-given" | "why-left" | "why-taken"
  *   | "result" | "rematch" | "not-now" | "invite-another" | "next-stranger" | "after-lesson" | "result-to-party"

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.clients import Person, room_at
 from tests.harness.link import PoorLink
-from tests.harness.servers import Site, wait_for
+from tests.harness.servers import Site
 from tests.positions import LAST_TWO, OPENING
 
 from .screen import DESKTOP
@@ -49,25 +49,24 @@ def test_the_nearer_players_move_is_seen_at_once_and_sent_later(visit, site, kee
 def test_a_stall_pauses_a_round_between_friends_and_it_goes_on_by_itself(visit, site, keep):
     near, far = friends(visit, site, link := keep(PoorLink(site.port)))
     link.hold()
-    expect(near.phase("paused").status).to_contain_text("the link has stalled")
+    expect(near.phase("paused").status).to_contain_text("connection has stalled")
     link.release()
     near.phase("playing")
     far.phase("playing").still().tap("7C")
     near.centre("7C KD")
 
 
-@pytest.mark.parametrize("busy", ["nothing", "the phone", "the server"])
-def test_only_a_link_sets_off_the_pause(visit, keep, busy):
+def test_neither_thinking_nor_a_busy_phone_nor_a_busy_server_sets_off_the_pause(visit, keep):
     site = keep(Site())
     near, far = friends(visit, site, keep(PoorLink(site.port, 0.4)))
-    if busy == "the server":
-        site.children()[0].send_signal(signal.SIGSTOP)
-    spin = "() => { for (const end = Date.now() + 3000; Date.now() < end; ); }"
-    far.page.evaluate(spin) if busy == "the phone" else time.sleep(3)  # how long it is busy for
+    time.sleep(3)  # how long each of the three lasts
+    far.page.evaluate("() => { for (const end = Date.now() + 3000; Date.now() < end; ); }")
+    site.children()[0].send_signal(signal.SIGSTOP)
+    time.sleep(3)
     site.children()[0].send_signal(signal.SIGCONT)
     near.tap("AS")
     far.centre("8S AS")
-    assert "paused" not in near.page.evaluate("[...phases]")
+    assert set(near.page.evaluate("[...phases]")) - {"countdown"} == {"waiting", "playing"}
 
 
 @pytest.mark.parametrize("place", ["room", "party", "/stranger/", "/daily/"])
@@ -111,18 +110,27 @@ def test_a_name_is_asked_for_once_after_play_and_only_friends_see_it(visit, site
     field.press("Enter")
     expect(host.page.locator("#name-top")).to_contain_text("<b>Аня")
     replay = host.link("See the replay").get_attribute("href")
-    assert "Аня" not in Person(site).get(replay).text
+    shared = Person(site).get(replay)
+    assert (shared.status_code, replay.startswith("/replay/"), "Аня" in shared.text) == (200, True, False)
+    expect(host.result).to_contain_text("<b>Аня had")
+    # The host was asked too, and gave no name.
+    expect(host.result.get_by_label("Your name")).to_be_visible()
+    for screen in (host, guest):
+        screen.button("Rematch").click()
+    host.phase("playing").in_menu("Resign")
+    host.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    expect(host.result).to_contain_text("<b>Аня wins")
+    expect(host.result.get_by_label("Your name")).to_be_hidden()
     for page in ("/rounds/", "/"):
         host.page.goto(site.url + page)
         expect(host.page.locator("bdi", has_text="<b>Аня").filter(visible=True)).to_be_visible()
-    guest.page.reload()
-    expect(guest.phase("finished").result.get_by_label("Your name")).to_be_hidden()
 
 
 def test_the_host_is_called_from_any_page_to_the_right_room_and_can_leave_it(visit, site):
     host, paths = visit("/", size=DESKTOP), []
     for _ in range(2):
-        host.page.locator(".beside").get_by_role("button", name="Play with a friend").click()
+        host.button("Invite").click()
+        host.button("Play with a friend").click()
         paths.append(host.phase("waiting").page.wait_for_url("**/r/*/") or host.path)
         host.page.goto(site.url)
     host.page.goto(f"{site.url}/rounds/")
@@ -133,7 +141,8 @@ def test_the_host_is_called_from_any_page_to_the_right_room_and_can_leave_it(vis
         socket.close()
         expect(host.link("Go to the room")).to_be_hidden()
     host.page.goto(site.url)
-    rooms = host.page.locator(".beside .own-room")
+    host.button("Invite").click()
+    rooms = host.page.locator("#ways .own-room")
     expect(rooms).to_have_count(2)
     host.page.once("dialog", lambda question: question.accept())
     rooms.first.get_by_role("button").click()
@@ -148,13 +157,12 @@ def test_a_round_with_a_stranger_is_on_the_first_page_and_the_next_stranger_foll
         screen.ready()
     first.phase("playing").page.goto(site.url)
     first.link("Go back").click()
-    first.button("Resign").click()
+    first.in_menu("Resign")
     first.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
     first.phase("finished").page.goto("about:blank")
     expect(second.result.locator(".primary:visible")).to_have_text("Find someone else")
 
 
 @pytest.mark.parametrize("path", ["/rooms/", "/parties/", "/forget/", "/saves/", "/name/", "/language/"])
-def test_every_address_that_a_person_can_land_on_gives_a_page(visit, path):
-    screen = visit(path)
-    wait_for(lambda: screen.page.get_by_role("heading", level=1).count(), "a page")
+def test_every_address_that_a_person_can_land_on_leads_to_a_game(visit, path):
+    expect(visit(path).page.locator("a[href='/'], a[href='/computer/']").filter(visible=True).first).to_be_visible()

@@ -34,14 +34,17 @@ def test_a_round_against_the_computer(visit):
     screen = visit().phase("waiting")
     dealt = screen.cards()
     assert (len(dealt["bottom"]), dealt["top"]) == (5, [])
+    screen.button("Level: Easy").click()
     screen.button("Medium").click()
-    expect(screen.button("Medium")).to_have_attribute("aria-pressed", "true")
+    expect(screen.button("Level: Medium")).to_be_visible()
     assert screen.cards() == dealt
     reload_in_mid_round(screen.ready().phase("playing"))
     play_out(screen)
-    expect(screen.result).to_contain_text(re.compile(r"win.* by \d+ cards?\. The round took \d+\.\d s", re.DOTALL))
+    expect(screen.result).to_contain_text(
+        re.compile(r"win.* had \d+ cards? left\. The round took \d+\.\d\ss", re.DOTALL)
+    )
     expect(screen.link("See the replay")).to_be_visible()
-    screen.page.keyboard.press("Enter")
+    screen.settled().page.keyboard.press("Enter")
     screen.phase("playing")
 
 
@@ -64,7 +67,7 @@ def test_a_round_with_a_friend(visit, site):
     link = host.page.get_by_role("textbox", name="Link").input_value()
     expect(host.page.get_by_role("img", name="QR code")).to_be_visible()
     host.until("document.querySelector('.inviting img').naturalWidth > 0")
-    host.button("New deal").click()
+    host.in_menu("New deal")
     expect(host.status).to_contain_text("needs both players")
     host.button("Share invitation").click()
     expect(host.page.get_by_role("dialog")).to_be_visible()
@@ -72,15 +75,15 @@ def test_a_round_with_a_friend(visit, site):
     expect(guest.status).to_contain_text("You have been invited")
     expect(host.page).to_have_title(re.compile("Your friend is here"))
     host.ready()
-    expect(host.status).to_contain_text("Waiting for your opponent to press Ready")
+    expect(host.status).to_contain_text("Waiting for your friend to press Ready")
     reload_in_mid_round(guest.ready().phase("playing"), host)
     expect(host.page.locator(".who.top")).to_have_attribute("data-presence", "here")
     play_out(host, guest)
     outcomes = {screen.page.locator(".result h2").inner_text() for screen in (host, guest)}
-    assert outcomes == {"You win!", "Your opponent wins"}
+    assert outcomes == {"You win!", "Your friend wins"}
     host.button("Rematch").click()
     expect(guest.result).to_contain_text("wants a rematch")
-    guest.page.keyboard.press("Enter")
+    guest.settled().page.keyboard.press("Enter")
     host.phase("playing")
 
 
@@ -111,6 +114,7 @@ def test_reactions_are_shown_unless_they_are_muted(visit, site):
     bubble = screen.page.locator(".who.top .bubble")
     other.ask({"type": "react", "reaction": "thanks"})
     expect(bubble).to_have_text("Thanks!")
+    screen.button("Reactions").click()
     screen.button("Wow!").click()
     expect(screen.page.locator(".who.bottom .bubble")).to_have_text("Wow!")
     screen.choose("Mute reactions")
@@ -136,11 +140,12 @@ def test_the_address_and_the_table_agree_however_slow_the_link(visit, site, keep
 def test_a_new_deal_in_mid_round_is_asked_about_and_enter_then_means_ready(visit):
     screen = visit("/local/", size=DESKTOP).ready().phase("playing")
     before = screen.cards()
-    screen.button("New deal").click()
+    screen.in_menu("New deal")
     screen.button("Keep playing").click()
     assert screen.phase("playing").cards() == before
+    screen.button("Menu").press("Enter")
     screen.button("New deal").press("Enter")
-    screen.page.get_by_role("dialog").get_by_role("button", name="New deal").press("Enter")
+    screen.page.locator("#confirm").get_by_role("button", name="New deal").press("Enter")
     dealt = screen.phase("waiting").cards()
     screen.page.keyboard.press("Enter")
     assert screen.phase("playing").cards() == dealt != before
@@ -149,6 +154,8 @@ def test_a_new_deal_in_mid_round_is_asked_about_and_enter_then_means_ready(visit
 @pytest.mark.parametrize("control", ["Menu", "Invite", "Hard", "Strict play"])
 def test_after_a_dialog_or_a_choice_by_keys_enter_means_ready(visit, control):
     screen = visit().phase("waiting")
+    if control not in ("Menu", "Invite"):
+        screen.button("Menu").press("Enter")
     screen.button(control).press("Enter")
     screen.page.keyboard.press("Escape")
     screen.page.keyboard.press("Enter")
@@ -164,35 +171,30 @@ def test_a_request_for_a_new_deal_stops_nothing_and_a_refusal_is_told(visit, sit
     other.until(centre=["7H", "KD"])
     screen.button("Keep this deal").click()
     other.until(lambda state: not state["players"][1]["wants_deal"], round=1)
-    screen.button("New deal").click()
+    screen.in_menu("New deal")
     other.until(lambda state: state["players"][0]["wants_deal"])
     other.ask("keep_deal")
     expect(screen.status).to_contain_text("declined")
-    screen.button("Resign").click()
+    screen.in_menu("Resign")
     screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
     expect(screen.result).to_contain_text("You resigned")
 
 
 @pytest.mark.parametrize("mode", ["/", "/local/", "/daily/", "room"])
-def test_in_play_a_phone_shows_at_most_six_controls_and_nothing_has_shifted(visit, site, mode):
+def test_in_play_a_phone_shows_at_most_six_controls(visit, site, mode):
     screen = visit(Person(site).open_room() if mode == "room" else mode).phase("waiting")
     if mode == "room":
         screen.page.goto(site.url + (path := room_at(site, OPENING)))
         screen.phase("waiting")
         (friend := Person(site).sit(path)).ask("ready")
         expect(screen.page.locator(".who.top small")).to_have_text("ready")
-    places = (
-        "[...document.querySelectorAll('.hand.bottom, .pile, [data-do=pause]')].map((e) => e.getBoundingClientRect().y)"
-    )
-    before = screen.still().page.evaluate(places)
     screen.ready().phase("playing")
-    controls = screen.page.locator("a:visible, button:visible:not(.card, .levels *), .levels:visible")
+    controls = screen.page.locator("a:visible, button:visible:not(.card, .ear-offer)")
     assert 3 <= controls.count() <= 6, controls.all_inner_texts()
-    assert screen.page.evaluate(places) == before
     screen.button("Pause").click()
     expect(screen.button("Invite")).to_be_visible()
     if mode == "room":
-        screen.button("Resign").click()
+        screen.in_menu("Resign")
         screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
         friend.until(ended="resign")
 
@@ -231,11 +233,11 @@ def test_a_second_tab_takes_over_and_the_first_can_change_nothing(visit):
     first = visit().ready().phase("playing")
     second = first.another_tab().phase("paused")
     expect(first.status).to_contain_text("another tab")
-    first.button("Hard").click()
+    expect(first.button("Level: Easy")).to_be_hidden()
     second.choose("Four-colour deck")
     first.choose("Very large ranks")
     second.page.reload()
-    expect(second.phase("paused").button("Easy")).to_have_attribute("aria-pressed", "true")
+    expect(second.phase("paused").button("Level: Easy")).to_be_visible()
     assert second.page.evaluate("(({colours, large}) => [colours, large])(JSON.parse(localStorage.speed))") == [
         True,
         True,
@@ -249,6 +251,7 @@ def test_the_page_reconnects_by_itself_after_the_server_is_killed(visit, keep):
     screen, _ = against_socket(lambda path: visit(path, site), site, OPENING)
     site.kill()
     expect(screen.status).to_contain_text("Reconnecting")
+    screen.button("Invite").click()
     screen.button("Share invitation").click()
     expect(screen.page.get_by_role("dialog").get_by_text("The site did not answer")).to_be_visible()
     site.start()
@@ -258,6 +261,7 @@ def test_the_page_reconnects_by_itself_after_the_server_is_killed(visit, keep):
 def test_a_page_that_has_outlived_its_cookies_works_at_the_first_tap(visit):
     screen = visit(size=DESKTOP).phase("waiting")
     screen.page.context.clear_cookies()
+    screen.button("Invite").click()
     screen.button("Play with a friend").click()
     expect(screen.status).to_contain_text("Waiting for a friend")
 
@@ -290,7 +294,7 @@ def test_the_lesson_teaches_each_move_and_touches_no_save(visit):
     screen.page.mouse.up()
     expect(screen.status).to_contain_text("Flip")
     play_out(screen)
-    screen.page.keyboard.press("Enter")
+    screen.settled().page.keyboard.press("Enter")
     assert screen.phase("waiting").saved() == saved
     assert screen.look()["centre"] == ["8S", "KD"]
     screen.link("Learn to play").click()

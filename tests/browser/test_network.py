@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.clients import Person
 from tests.harness.link import PoorLink
+from tests.harness.servers import wait_for
 from tests.positions import ONE_PILE, OPENING, TWO_SEVENS, play, position
 
 from .screen import HIDE, against_socket
@@ -37,7 +38,7 @@ def test_a_chain_of_five_is_laid_without_waiting_for_any_answer(visit, site, lin
     other.until(centre=["7S", "2D"])
     link.release()
     expect(screen.page.locator("[data-hand=bottom] [data-card]")).to_have_count(5)
-    expect(screen.page.locator(".who.bottom small")).to_have_text("slow link")
+    expect(screen.page.locator(".who.bottom small")).to_have_text("slow connection")
 
 
 def test_a_beaten_move_slides_back_with_those_that_depended_on_it(visit, site, link):
@@ -109,3 +110,27 @@ def test_hiding_the_tab_pauses_and_each_sees_the_others_connection(visit, site):
     other.close()
     expect(screen.page.locator(".who.top small")).to_have_text("offline")
     expect(screen.status).to_have_text("Paused: you switched to another tab or app. Your friend has left the table.")
+
+
+def test_sockets_that_are_blocked_after_a_good_connection_are_named_until_they_are_let_through(visit, site, link):
+    screen = visit(Person(site).open_room(), link).phase("waiting")
+    link.breaks_at = b"GET /ws/"
+    link.cut()
+    expect(screen.status).to_contain_text("This network blocks live play")
+    expect(screen.link("Play the computer")).to_be_visible()
+    link.breaks_at = None
+    expect(screen.status).to_contain_text("Waiting for a friend")
+
+
+def test_while_the_site_is_down_the_page_asks_by_http_and_opens_no_socket(visit, site, link):
+    screen = visit(Person(site).open_room(), link, service_workers="block").phase("waiting")
+    sockets, failures = [], []
+    screen.page.on("websocket", lambda socket: "/ws/r/" in socket.url and sockets.append(socket))
+    screen.page.on("requestfailed", failures.append)
+    link.refusing = True
+    link.cut()
+    wait_for(lambda: screen.status.inner_text() and len(failures) >= 5, "several requests")
+    assert (sockets, screen.status.inner_text()) == ([], "No connection. Reconnecting…")
+    link.refusing = False
+    expect(screen.status).to_contain_text("Waiting for a friend")
+    assert len(sockets) == 1

@@ -65,30 +65,28 @@ def test_a_card_that_was_just_beaten_and_a_drag_let_go_are_no_fumbles(visit, sit
     assert after(screen, 2, "aa") == ["bottom"]
 
 
-def test_against_the_computer_the_level_decides_until_the_player_has(visit):
+def test_against_the_computer_only_the_player_switches_it(visit):
     screen = visit().phase("waiting")
-    for level, on in (
-        ("Easy", "false"),
-        ("Hard", "true"),
-        ("Match me", "false"),
-        ("Strict play", "true"),
-        ("Easy", "true"),
-    ):
-        screen.button(level).click()
-        expect(screen.button("Strict play")).to_have_attribute("aria-pressed", on)
+    for on in ("false", "true"):
+        for level in ("Gentle", "Easy", "Medium", "Hard", "Match me"):
+            screen.in_menu(level)
+            expect(screen.button(f"Level: {level}")).to_be_visible()
+            assert screen.page.locator("#menu [data-do=strict]").get_attribute("aria-pressed") == on
+        screen.in_menu("Strict play")
+        screen.button("Close").click()
 
 
 def test_outside_strict_play_the_page_helps(visit):
     screen = visit().lay_out(ONE_PILE, Mode.COMPUTER, pace_ms=4500).ready().phase("playing")
     screen.tap("QD")
-    expect(screen.status).to_have_text("That card does not fit. You need 7, 9, 3 or 5.")
+    expect(screen.status).to_have_text("That card does not fit. You need 7, 9, 3, or 5.")
     expect(screen.page.locator(".marked")).to_have_count(1)
 
 
 def test_strangers_meet_from_a_game_that_is_kept_start_hidden_and_cannot_stall(visit, keep):
-    site = keep(Site(SPEED_PATIENCE_MS="9000", SPEED_COUNTDOWN_MS="1500"))
+    site = keep(Site(SPEED_PATIENCE_MS="6000", SPEED_COUNTDOWN_MS="1500"))
     first = visit("/", site)
-    first.button("Invite").click()
+    first.button("Menu").click()
     first.link("Play a stranger").click()
     expect(first.page.locator(".seeking")).to_contain_text("Looking")
     first.ready().phase("playing").page.evaluate(HIDE % "true")
@@ -102,7 +100,7 @@ def test_strangers_meet_from_a_game_that_is_kept_start_hidden_and_cannot_stall(v
     seen = second.ready().phase("countdown").look()
     assert (len(seen["bottom"]), seen["centre"]) == (5, [])
     assert len(second.phase("playing").look()["centre"]) == 2
-    expect(second.page.locator(".who.bottom .clock")).to_have_text(re.compile(r"\d s"))
+    expect(second.page.locator(".who.bottom .clock")).to_have_text(re.compile(r"\d\ss"))
     expect(first.result).to_contain_text(re.compile("ran out"))
     first.link("Vs computer").click()
     first.phase("paused")

@@ -70,7 +70,7 @@ const isDeserted = (state) => state.seat !== null && !state.players[otherSeat(st
 function player(state, viewer) {
   const { kind } = viewer;
   const { phase } = state;
-  if (state.damaged) return { seated: true, "deal-afresh": true };
+  if (state.damaged) return { leave: kind === "friends", "deal-afresh": true };
   const other = otherSeat(state);
   const vacant = isVacant(state, other);
   const between = phase === "waiting" || phase === "finished";
@@ -80,7 +80,8 @@ function player(state, viewer) {
   const strict = { pressed: Boolean(state.strict), disabled: underWay(state) };
   return {
     ...levels(state, viewer),
-    seated: true,
+    handover: kind === "friends" || kind === "strangers",
+    leave: kind === "friends",
     ready: beforePlay && { pressed: state.players[1 - other].ready },
     "ready-top": beforePlay && kind === "local" && { pressed: state.players[other].ready },
     flip: phase === "playing",

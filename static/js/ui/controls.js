@@ -19,9 +19,13 @@ export function watchControls(game, app, more) {
   let interrupted = false;
   let touched = false;
 
-  function askFirst() {
-    interrupted = underWay(game.own);
-    openDialog(one(app, "#confirm"));
+  const askFirst = () => openDialog(one(app, "#confirm"));
+
+  /** @param {string} id The computer would play on behind a dialog. */
+  function pauseBehind(id) {
+    // The question is reached through the menu, which has paused the round already.
+    if (id !== "confirm") interrupted = underWay(game.own);
+    if (!online) game.pause();
   }
 
   /** @type {Actions} */
@@ -77,6 +81,6 @@ export function watchControls(game, app, more) {
   app.addEventListener("pointerup", lift, { signal });
   app.addEventListener("click", click, { signal });
   on("state", follow, signal);
-  on("dialog", () => online || game.pause(), signal); // The computer would play on behind it.
+  on("dialog", pauseBehind, signal);
   on("connection", (connection) => (connection === "superseded" || connection === "gone") && closeDialogs(), signal);
 }
