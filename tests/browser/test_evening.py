@@ -42,20 +42,17 @@ def test_a_second_win_brings_the_offer_of_a_head_start_and_both_see_the_counts(v
     path = room_at(site, LAST_TWO)
     winner = Person(site).sit(path)
     loser = visit(path, size=SMALLEST_PHONE).phase("waiting")
-    for round_ in (1, 2):
-        expect(offer(loser)).to_be_hidden()
-        winner.ask({"type": "new_deal", "round": 1}) if round_ == 2 else loser.ready()
-        if round_ == 2:
-            loser.button("Rematch").click()
-            winner.until(round=2)
-        start(winner)
-        while winner.state["phase"] != "finished":
-            make_moves([winner])
-            if winner.state["phase"] != "finished":  # The slower friend plays only when they must.
-                seq = winner.state["seq"]
-                while winner.ask("ready")["seq"] == seq:
-                    loser.move()
-        expect(loser.result).to_contain_text(re.compile(r"Your friend wins\s+You had \d+ cards? left"))
+    loser.ready()
+    start(winner)
+    make_moves([winner])
+    expect(loser.result).to_contain_text(re.compile(r"Your friend wins\s+You had \d+ cards left"))
+    expect(offer(loser)).to_be_hidden()
+    loser.button("Rematch").click()
+    winner.until(lambda state: state["players"][1]["wants_deal"])
+    winner.ask({"type": "new_deal", "round": 1})
+    start(winner)
+    loser.phase("playing").in_menu("Resign")
+    loser.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
     expect(offer(loser)).to_contain_text("A head start")
     picture(loser.settled(), "head-start-offer")
     loser.button("Try a head start").click()

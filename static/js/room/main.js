@@ -10,6 +10,7 @@ import { ask } from "../transport/site.js";
 import { Socket } from "../transport/socket.js";
 import { session } from "../transport/store.js";
 import { watchBests } from "../ui/bests.js";
+import { keepAwake } from "../ui/screen.js";
 import { watchClocks } from "./clocks.js";
 import { heldFor } from "./evening.js";
 import { watchReactions, watchRequests } from "./talk.js";
@@ -70,6 +71,7 @@ function room(game) {
   watchClocks(game);
   evenOut(game);
   followNames(game);
+  on("draw", () => keepAwake(game.own !== null, "waiting"));
   if (game.viewer.kind === "friends") reportFumbles(game);
   if (game.viewer.kind === "match") on("draw", () => returnToParty(game));
   on("connection", (connection) => connection === "superseded" && explainLoss());

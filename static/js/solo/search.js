@@ -4,6 +4,7 @@
 import { one, page } from "../dom.js";
 import { Socket } from "../transport/socket.js";
 import { session } from "../transport/store.js";
+import { keepAwake } from "../ui/screen.js";
 
 // Two who are looking are paired at once, so after this long there is nobody else.
 const ALONE_MS = 20_000;
@@ -27,6 +28,7 @@ export function seekStranger(game, signal) {
   /** @param {Connection | ""} search */
   function connection(search) {
     game.later("alone", search === "open" ? ALONE_MS : null, () => game.show({ search: "alone" }));
+    keepAwake(search !== "" && search !== "superseded", "waiting");
     game.show({ search });
   }
 
