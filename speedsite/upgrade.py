@@ -48,7 +48,7 @@ def _leases_go_on() -> bool:
 
 
 def _workers_report() -> bool:
-    """The other server may have no Redis, or another one. A worker that was killed leaves a report that stands still."""
+    """The other server may have no Redis, or another one. A killed worker leaves a report that stands still."""
     if schema.stored_version():
         return not set_up.sqlite_file() and bool(Worker.objects.live().answering())
     # Before 2.0.0 workers reported unasked, and the first release took no lock on its file.

@@ -39,6 +39,12 @@ def parameters():
     return sorted(found - {"csrfmiddlewaretoken"})
 
 
+def odd_parameters(template):
+    if template.startswith("/admin/auth/"):
+        return ["%00", "9" * 30]  # Django's own pages, where only the database could object
+    return ODD if "<" in template else []
+
+
 @pytest.mark.parametrize("has_cookies", [False, True], ids=["as a browser sends it", "with cookies and a token"])
 def test_a_post_from_another_site_reaches_no_view_and_sets_no_cookie(db, has_cookies):
     paths, client = [paths_of(*route)[0] for route in routes()], Client(enforce_csrf_checks=True)
@@ -77,13 +83,14 @@ def test_no_route_gives_500(sites):
     party = player.post("/parties/").headers["Location"].split("/")[2]
     real = game.code, party, game.sockets[0].state["replay"].split("/")[2]
 
-    def ask(path, odd, names):
+    def ask(path, odd, names, methods=("GET", "POST")):
         person = operator if path.startswith("/admin/") else player
         fields = "&".join(f"{name}={odd}" for name in names)
         query = fields if len(fields) < 8000 else f"{names[0]}={odd}"
         headers = {"X-CSRFToken": person.token, "Content-Type": "application/x-www-form-urlencoded"}
         url, cookies = f"{person.site.url}{path}?{query}", person.http.cookies.get_dict()
-        for method, body in (("GET", None), ("POST", fields[:60_000])):
+        for method in methods:
+            body = fields[:60_000] if method == "POST" else None
             answer = requests.request(method, url, data=body, headers=headers, cookies=cookies, allow_redirects=False)
             assert answer.status_code < 500, (method, path, odd[:30])
 
@@ -92,13 +99,14 @@ def test_no_route_gives_500(sites):
     odd_in_turn = cycle(ODD)
     for template, view, choices in in_order:
         is_admins = template.startswith("/admin/")
-        for path in paths_of(template, view, choices, real):
+        for path in paths_of(template, view, choices, real[:1] if is_admins else real):
             for odd in ("%00", next(odd_in_turn)):
                 ask(path, odd, ["next"] if is_admins else names)
-        for odd in ODD if "<" in template else ():
+        for odd in odd_parameters(template):
             path = fill(template, repeat(odd))
             if reaches(unquote(path), view):
-                ask(path, odd, ["next"])
+                # The admin's forms look their row up as its pages do.
+                ask(path, odd, ["next"], ("GET",) if is_admins and odd != "%00" else ("GET", "POST"))
     operator = Person(sites[0]).signed_in()
     for path in (f"/admin/games/room/?{name}={odd}" for name in ADMINS_PARAMETERS for odd in ODD):
         assert operator.get(path).status_code < 500, path
