@@ -10,8 +10,9 @@ from .table import Change, Mode, Outcome, PausedBy, Phase, Sitter, Table, new_ta
 
 
 def counting_down(table: Table, now: int, countdown_ms: int) -> Table:
-    if table.stalled:
-        first, second = (replace(sitter, ready=True) for sitter in table.sitters)
+    if table.phase is Phase.PAUSED and table.mode is Mode.ONLINE:
+        # After a stall nobody presses Ready. A newcomer who goes on with the round makes it their own.
+        first, second = (replace(sitter, ready=True, newcomer=False) for sitter in table.sitters)
         table = replace(table, sitters=(first, second))
     return replace(table, phase=Phase.COUNTDOWN, clock_at=now + countdown_ms) if countdown_ms else started(table, now)
 
@@ -26,8 +27,13 @@ def facing_computer(table: Table) -> Table:
     """Start the computer's clock, unless it is only going on, and note the easiest opponent so far."""
     if table.mode is not Mode.COMPUTER:
         return table
-    easiest = max(table.easiest or table.opponent, table.opponent, key=pace_of)
-    return replace(table, easiest=easiest, beat=table.beat or table.clock + pace_of(table.opponent))
+    so_far = table.easiest or table.opponent
+    return replace(
+        table,
+        easiest=max(so_far, table.opponent, key=pace_of),
+        level_changed=table.level_changed or so_far != table.opponent,
+        beat=table.beat or table.clock + pace_of(table.opponent),
+    )
 
 
 def paused(table: Table, now: int, change: Change, why: Why) -> Table:

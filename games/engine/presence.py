@@ -86,5 +86,6 @@ def _handed_on(table: Table, seat: Seat, holder: int) -> Table:
 
 def _new_holder(table: Table, seat: Seat) -> Table:
     """A new tenancy is a new person. A seat that moves to another device of its holder keeps its tenancy."""
-    sitter = replace(table.sitters[seat], newcomer=table.phase is Phase.FINISHED)
+    missed_play = table.between_friends and table.phase in (Phase.PAUSED, Phase.FINISHED)
+    sitter = replace(table.sitters[seat], newcomer=missed_play)
     return for_new_pair(replace(table, sitters=with_side(table.sitters, seat, sitter)))

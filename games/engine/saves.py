@@ -30,6 +30,7 @@ class Save(Struct, frozen=True, forbid_unknown_fields=True):
     beat: _Count = 0
     pauses: _Count = 0
     played: bool = False
+    level_changed: bool = False
     strict: bool = False  # The round has been played under strict play throughout.
     head_start: HeadStart | None = None
     earned: HeadStart = EVEN
@@ -50,6 +51,7 @@ def save_of(table: Table) -> Save:
         beat=table.beat,
         pauses=table.pauses,
         played=table.played,
+        level_changed=table.level_changed,
         strict=table.terms.strict,
         head_start=table.terms.head_start,
         earned=table.earned,
@@ -86,6 +88,7 @@ def table_of(save: Save, player: str) -> Table:
         pace_ms=save.pace_ms,
         beat=save.beat,
         easiest=save.easiest,
+        level_changed=save.level_changed,
         pauses=max(save.pauses, int(phase is Phase.PAUSED)),
         paused_by=PausedBy(0, "left") if phase is Phase.PAUSED else None,
         revealed=begun,

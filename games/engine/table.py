@@ -48,7 +48,7 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     away: Why | None = None  # how the last connection ended
     signals: bool = False
     silent_from: int | None = None  # while its connection stalls, in milliseconds of play
-    newcomer: bool = False  # took the seat after the round had ended
+    newcomer: bool = False  # took the seat after this round had begun, and has not played in it
 
 
 class Change(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -109,6 +109,7 @@ class Table(Struct, frozen=True, gc=False, omit_defaults=True):
     pace_ms: int | None = None  # the computer's, in place of its level's
     beat: int = 0  # the computer's next turn, in milliseconds of play
     easiest: Opponent | None = None  # the slowest that the computer has been in this round
+    level_changed: bool = False  # The computer has played this round at more than one level or pace.
     pauses: int = 0
     paused_by: PausedBy | None = None
     clocks: Clocks | None = None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ..engine.position import Seat
 from ..engine.record import Step
 
-LEFT, TOP, WIDTH, HEIGHT = 40, 10, 310, 120
+LEFT, TOP, WIDTH, HEIGHT = 64, 10, 286, 120
 
 
 def _points(values: Iterable[tuple[float, float]], most_x: float, most_y: float) -> str:

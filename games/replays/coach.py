@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..engine.cards import Card, fits
 from ..engine.chains import longest_chain, longest_line
+from ..engine.head_start import uneven_counts
 from ..engine.position import BOTH, OTHER, Pile, Position, Seat
 from ..engine.record import Step
 
@@ -42,7 +43,7 @@ class MissedChain(NamedTuple):
     instead: int  # the longest that their own choice allowed
 
 
-class Link(NamedTuple):
+class Delays(NamedTuple):
     """What the network added to one player's times. A replay that was stored without these figures has none."""
 
     lag_ms: int = 0
@@ -53,24 +54,24 @@ class Link(NamedTuple):
         return sum(until - since for since, until in self.stalls)
 
     def own_time(self, steps: Sequence[Step], begun: int, until: int, seat: Seat, card: Card) -> int:
-        """From step `begun` until then, less the link's part. The page shows one's own play without waiting."""
+        """From step `begun` until then, less the network's part. The page shows one's own play without waiting."""
         since = steps[begun].at
         foreseen = is_play(steps[begun], seat) and card in steps[begun - 1].position.hands[seat]
         stalled = sum(max(0, min(until, end) - max(since, start)) for start, end in self.stalls)
         return max(0, until - since - stalled - (0 if foreseen else self.lag_ms))
 
 
-NO_LINK = Link()
+NO_DELAYS = Delays()
 
 
-def links_of(notes: dict[str, Any] | None) -> tuple[Link, Link]:
+def delays_of(notes: dict[str, Any] | None) -> tuple[Delays, Delays]:
     lags, stalls = (notes or {}).get("lags", (0, 0)), (notes or {}).get("stalls", ())
-    first, second = (Link(lags[seat], [times for whose, *times in stalls if whose == seat]) for seat in BOTH)
+    first, second = (Delays(lags[seat], [times for whose, *times in stalls if whose == seat]) for seat in BOTH)
     return first, second
 
 
-def figures(steps: Sequence[Step], seat: Seat, link: Link = NO_LINK) -> Figures:
-    reactions = list(_reactions(steps, seat, link))
+def figures(steps: Sequence[Step], seat: Seat, delays: Delays = NO_DELAYS) -> Figures:
+    reactions = list(_reactions(steps, seat, delays))
     runs = [len(list(run)) for mine, run in groupby(is_play(step, seat) for step in steps) if mine]
     return Figures(
         reaction_ms=round(median(reactions)) if reactions else None,
@@ -79,11 +80,15 @@ def figures(steps: Sequence[Step], seat: Seat, link: Link = NO_LINK) -> Figures:
     )
 
 
-def moments(steps: Sequence[Step], seat: Seat, link: Link = NO_LINK, ended_at: int = 0) -> list[Wait | MissedChain]:
+def moments(
+    steps: Sequence[Step], seat: Seat, delays: Delays = NO_DELAYS, ended_at: int = 0
+) -> list[Wait | MissedChain]:
     """The costliest first. A wait costs what it took beyond a brisk one, and a lost card costs a usual wait."""
     # A round that ended without a move, as by a forfeit, ended in a wait.
-    last = [Step(ended_at, steps[-1].position)] * (ended_at > steps[-1].at)
-    waits = list(_waits([*steps, *last], seat, link))
+    to_the_end = list(steps)
+    if ended_at > steps[-1].at:
+        to_the_end.append(Step(ended_at, steps[-1].position))
+    waits = list(_waits(to_the_end, seat, delays))
     usual = round(median(wait.waited_ms for wait in waits)) if waits else 0
     brisk = min(usual, LEAST_WAIT_MS)
     long = [wait._replace(cost_ms=wait.waited_ms - brisk) for wait in waits if wait.waited_ms >= LEAST_WAIT_MS]
@@ -92,13 +97,14 @@ def moments(steps: Sequence[Step], seat: Seat, link: Link = NO_LINK, ended_at: i
 
 
 def reason(
-    steps: Sequence[Step], seat: Seat, links: Sequence[Link] = (NO_LINK, NO_LINK)
-) -> Literal["speed", "missed", "chains", "covered", "cards"]:
+    steps: Sequence[Step], seat: Seat, delays: Sequence[Delays] = (NO_DELAYS, NO_DELAYS)
+) -> Literal["head_start", "speed", "missed", "chains", "covered", "cards"]:
     """What most plainly set the winner apart, in a round that ended with the last card."""
     won = steps[-1].position.winner == seat
-    winner, loser = (
-        figures(steps, each, links[each]) for each in ((seat, OTHER[seat]) if won else (OTHER[seat], seat))
-    )
+    seats = (seat, OTHER[seat]) if won else (OTHER[seat], seat)
+    if uneven_counts(steps[0].position) and cards_laid(steps, seats[0]) < cards_laid(steps, seats[1]):
+        return "head_start"
+    winner, loser = (figures(steps, each, delays[each]) for each in seats)
     if winner.reaction_ms is not None and loser.reaction_ms and winner.reaction_ms * _CLEARLY < loser.reaction_ms:
         return "speed"
     if not won and missed_chains(steps, seat):
@@ -106,6 +112,10 @@ def reason(
     if winner.longest_chain > loser.longest_chain:
         return "chains"
     return "covered" if loser.covered > winner.covered else "cards"
+
+
+def cards_laid(steps: Sequence[Step], seat: Seat) -> int:
+    return steps[0].position.cards_left(seat) - steps[-1].position.cards_left(seat)
 
 
 def missed_chains(steps: Sequence[Step], seat: Seat) -> int:
@@ -121,11 +131,11 @@ def playable(position: Position, seat: Seat) -> list[Card]:
     return [card for card in position.hands[seat] if card and (fits(card, left) or fits(card, right))]
 
 
-def _reactions(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[int]:
+def _reactions(steps: Sequence[Step], seat: Seat, delays: Delays) -> Iterator[int]:
     since: dict[Card, int] = {}
     for index, step in enumerate(steps):
         if step.card and step.seat == seat:
-            yield link.own_time(steps, since[step.card], step.at, seat, step.card)
+            yield delays.own_time(steps, since[step.card], step.at, seat, step.card)
         since = {card: since.get(card, index) for card in playable(step.position, seat)}
 
 
@@ -134,7 +144,7 @@ def _covered(before: Step, after: Step, seat: Seat) -> bool:
     return theirs and not set(playable(before.position, seat)) <= set(playable(after.position, seat))
 
 
-def _waits(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[Wait]:
+def _waits(steps: Sequence[Step], seat: Seat, delays: Delays) -> Iterator[Wait]:
     """Between one play of theirs and the next: the card that fitted for longest without a break."""
     since: dict[Card, int] = {}
     ended: list[Wait] = []
@@ -143,7 +153,7 @@ def _waits(steps: Sequence[Step], seat: Seat, link: Link) -> Iterator[Wait]:
         fitting = playable(step.position, seat)
         for card in [card for card in since if acted or card not in fitting]:
             begun = since.pop(card)
-            ended.append(Wait(0, begun, card, link.own_time(steps, begun, step.at, seat, card)))
+            ended.append(Wait(0, begun, card, delays.own_time(steps, begun, step.at, seat, card)))
         if acted and ended:
             yield max(ended, key=lambda wait: (wait.waited_ms, wait.card == step.card))
             ended = []

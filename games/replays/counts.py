@@ -2,15 +2,22 @@
 
 from collections.abc import Sequence
 
+from ..engine.table import Mode
 from ..models import DailyCount, Replay, Room
 
 
 def add(replays: Sequence[Replay]) -> None:
-    rooms = Room.objects.filter(pk__in={each.room for each in replays if each.room and not each.between_friends})
-    kinds = dict.fromkeys(rooms.filter(kind=Room.Kind.STRANGERS).values_list("pk", flat=True), "strangers")
-    kinds |= dict.fromkeys(rooms.filter(kind=Room.Kind.MATCH).values_list("pk", flat=True), "party")
     for each in replays:
-        kind = "daily" if each.day else kinds.get(each.room, "friends") if each.room else each.mode
-        DailyCount.note(kind, day=each.finished_at.date())
-    invitations = Room.objects.filter(pk__in={each.room for each in replays} - {"", *kinds}, counted=False)
-    DailyCount.note("accepted", invitations.update(counted=True))
+        DailyCount.note(_way_of_playing(each), day=each.finished_at.date())
+    friends_rooms = {each.room for each in replays if each.room_kind == Room.Kind.FRIENDS}
+    DailyCount.note("accepted", Room.objects.filter(pk__in=friends_rooms, counted=False).update(counted=True))
+
+
+def _way_of_playing(replay: Replay) -> str:
+    if replay.day:
+        return "daily"
+    if replay.mode != Mode.ONLINE:
+        return replay.mode
+    if replay.room_kind == Room.Kind.MATCH:
+        return "party"
+    return replay.room_kind or "friends"

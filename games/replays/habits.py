@@ -10,10 +10,11 @@ from ..engine.cards import Card, fits
 from ..engine.chains import longest_chain
 from ..engine.position import Seat
 from ..engine.record import Step
-from .coach import Link, is_play, playable
+from .coach import Delays, is_play, playable
 
 LEAST_ROUNDS = 8
 _LEAST_CASES = 8
+_QUICKEST_MS = 50  # Times are compared by their logarithms, so none may be zero.
 _SURE = 2.4  # standard errors
 _NOTICEABLY = 1.2  # times as slow
 
@@ -22,7 +23,7 @@ class Round(NamedTuple):
     replay: str
     steps: Sequence[Step]
     seat: Seat
-    link: Link
+    delays: Delays
 
 
 class Habit(NamedTuple):
@@ -90,7 +91,15 @@ def _slowness(name: str, plays: Sequence[_Play], rounds: Sequence[Round]) -> Hab
     usual, worst = figure / exp(gap), max(cases, key=lambda play: play.ms)
     trend = _trend([(play.round, value - fmean(rest)) for play, value in zip(cases, slow, strict=True)], len(rounds))
     cost = (figure - usual) * len(cases) / len(rounds)
-    return Habit(name, round(cost), round(figure), round(usual), trend, rounds[worst.round], worst.step)
+    return Habit(
+        name=name,
+        cost_ms=round(cost),
+        figure=round(figure),
+        usual=round(usual),
+        trend=trend,
+        round=rounds[worst.round],
+        step=worst.step,
+    )
 
 
 def _short_chains(choices: Sequence[_Choice], card_ms: float, rounds: Sequence[Round]) -> Habit | None:
@@ -101,7 +110,15 @@ def _short_chains(choices: Sequence[_Choice], card_ms: float, rounds: Sequence[R
     worst, cost = max(choices, key=lambda each: each.lost), sum(each.lost for each in choices) * card_ms / len(rounds)
     trend = _trend([(each.round, float(each.lost > 0)) for each in choices], len(rounds))
     figure, usual = (round(100 * count / len(choices)) for count in (missed, expected))
-    return Habit("chains", round(cost), figure, usual, trend, rounds[worst.round], worst.step)
+    return Habit(
+        name="chains",
+        cost_ms=round(cost),
+        figure=figure,
+        usual=usual,
+        trend=trend,
+        round=rounds[worst.round],
+        step=worst.step,
+    )
 
 
 def _trend(faults: Sequence[tuple[int, float]], rounds: int) -> str:
@@ -110,33 +127,38 @@ def _trend(faults: Sequence[tuple[int, float]], rounds: int) -> str:
     if min(len(newer), len(older)) < 2:
         return "same"
     change, error = fmean(newer) - fmean(older), sqrt(variance(newer) / len(newer) + variance(older) / len(older))
-    return "same" if abs(change) <= 2 * error else "better" if change < 0 else "worse"
+    if abs(change) <= 2 * error:
+        return "same"
+    return "better" if change < 0 else "worse"
 
 
 def _plays(number: int, round_: Round) -> Iterator[_Play]:
-    _replay, steps, seat, link = round_
+    steps, seat = round_.steps, round_.seat
     since: dict[Card, int] = {}
     for index, step in enumerate(steps):
         if is_play(step, seat) and step.card and step.pile is not None:
             begun, tops = since[step.card], steps[index - 1].position.tops
-            start = steps[begun]
-            chained = (
-                is_play(start, seat) and start.pile == step.pile and step.card in steps[begun - 1].position.hands[seat]
+            yield _Play(
+                round=number,
+                step=begun,
+                ms=max(_QUICKEST_MS, round_.delays.own_time(steps, begun, step.at, seat, step.card)),
+                after=_what_opened(steps, begun, step, seat),
+                ace="A" in (step.card[0], tops[step.pile][0]),
+                only_pile=None if fits(step.card, tops[1 - step.pile]) else step.pile,
             )
-            after = (
-                "flip"
-                if start.seat is not None and not start.card
-                else "chain"
-                if chained
-                else "own"
-                if is_play(start, seat)
-                else "other"
-            )
-            ms = max(50, link.own_time(steps, begun, step.at, seat, step.card))
-            only_pile = None if fits(step.card, tops[1 - step.pile]) else step.pile
-            yield _Play(number, begun, ms, after, "A" in (step.card[0], tops[step.pile][0]), only_pile)
             since = {}
         since = {card: since.get(card, index) for card in playable(step.position, seat)}
+
+
+def _what_opened(steps: Sequence[Step], begun: int, play: Step, seat: Seat) -> str:
+    """The kind of move, at step `begun`, after which `play` could be made."""
+    opening = steps[begun]
+    if opening.seat is not None and not opening.card:
+        return "flip"
+    if not is_play(opening, seat):
+        return "other"
+    was_in_hand = play.card in steps[begun - 1].position.hands[seat]
+    return "chain" if was_in_hand and opening.pile == play.pile else "own"
 
 
 def _choices(number: int, round_: Round) -> Iterator[_Choice]:

@@ -1,14 +1,14 @@
-"""The rounds that one browser has finished, a page at a time, and its bests."""
+"""The rounds that one player has finished, a page at a time."""
 
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
-from ..engine.position import BOTH, Seat
-from ..engine.table import Mode
-from ..models import Best, Player, Replay
+from ..engine.position import OTHER, Seat
+from ..models import Player, Replay, Room
 from ..models import Seat as SeatRow
-from . import progress, wording
+from . import advice, people, progress, wording
 from .coach import Figures
 
 PAGE = 30
@@ -17,16 +17,12 @@ PAGE = 30
 class Played(NamedTuple):
     replay: Replay
     seat: Seat
-    room: str  # if the browser still has its seat there
-    friend: str = ""  # the opponent's name, in a friend's room
-
-    @property
-    def personal(self) -> bool:
-        return self.replay.mode != Mode.LOCAL
+    room: str  # if the player still has their seat there
+    friend: str  # the other's name, in a friend's room
 
     @property
     def readable(self) -> bool:
-        return self.personal and bool(self.replay.figures)
+        return self.replay.personal and bool(self.replay.figures)
 
     @property
     def won(self) -> bool:
@@ -38,25 +34,33 @@ class Played(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return wording.kinds().get(wording.kind_of(self.replay), "")
+        return wording.way_of_playing(self.replay)
+
+    @property
+    def result(self) -> str:
+        if self.replay.ended == "called_off":
+            # Translators: A round's result, in the list of rounds.
+            return _("Called off")
+        if self.replay.winner is None:
+            # Translators: A round's result, in the list of rounds.
+            return _("Draw")
+        if not self.replay.personal:
+            # Translators: A round's result, in the list of rounds. %(name)s is "Player 1" or "Player 2".
+            return _("%(name)s won") % {"name": people.numbered(self.replay.winner).subject}
+        if self.won:
+            # Translators: The reader's result, in the list of rounds.
+            return _("Won")
+        # Translators: The reader's result, in the list of rounds.
+        return _("Lost")
 
     @property
     def ending(self) -> str:
-        return wording.ending(self.replay)
-
-
-class Shown(NamedTuple):
-    value: int
-    replay: str  # empty once it has expired
-
-
-def seat_of(replay: Replay, player: str | None) -> Seat | None:
-    return next((seat for seat in BOTH if (replay.first_player, replay.second_player)[seat] == player), None)
-
-
-def own_rooms(player: str, replays: list[Replay]) -> set[str]:
-    seats = SeatRow.objects.filter(player=player, room__in={replay.room for replay in replays if replay.room})
-    return set(seats.values_list("room", flat=True))
+        """Nothing, for a round that the cards ended."""
+        if self.replay.winner is None:
+            return ""
+        return advice.ending(
+            self.replay, people.in_seat(self.replay, OTHER[self.replay.winner], self.seat, self.friend)
+        )
 
 
 def rounds_of(player: str, before: Replay | None = None) -> tuple[list[Played], bool]:
@@ -65,35 +69,32 @@ def rounds_of(player: str, before: Replay | None = None) -> tuple[list[Played], 
     if before:
         older = older.filter(~Q(finished_at=before.finished_at, id__gte=before.id), finished_at__lte=before.finished_at)
     # One query for each seat, so that each reads only the top of its index.
-    found = [*older.filter(first_player=player)[: PAGE + 1], *older.filter(second_player=player)[: PAGE + 1]]
+    in_first_seat = older.filter(first_player=player)
+    in_second_seat = older.filter(second_player=player).exclude(first_player=player)
+    found = [*in_first_seat[: PAGE + 1], *in_second_seat[: PAGE + 1]]
     replays = sorted(found, key=lambda replay: (replay.finished_at, replay.id), reverse=True)[:PAGE]
     progress.read(replays)
-    rooms = own_rooms(player, replays)
-    others = {
-        each.id: each.second_player if each.first_player == player else each.first_player
-        for each in replays
-        if each.between_friends
-    }
-    names = dict(Player.objects.filter(id__in=others.values()).values_list("id", "name"))
-    rounds = [
+    return as_played(player, replays), len(found) > PAGE
+
+
+def as_played(player: str, replays: list[Replay]) -> list[Played]:
+    """`replays` are rounds in which the player had a seat."""
+    seats = SeatRow.objects.filter(player=player, room__in={each.room for each in replays if each.room})
+    own_rooms = set(seats.values_list("room", flat=True))
+    friends = {each.id: _friend_in(each, player) for each in replays}
+    names = dict(Player.objects.filter(id__in=set(friends.values()) - {""}).values_list("id", "name"))
+    return [
         Played(
-            each, seat_of(each, player) or 0, each.room * (each.room in rooms), names.get(others.get(each.id, ""), "")
+            replay=each,
+            seat=people.seat_of(each, player) or 0,
+            room=each.room if each.room in own_rooms else "",
+            friend=names.get(friends[each.id], ""),
         )
         for each in replays
     ]
-    return rounds, len(found) > PAGE
 
 
-def bests(player: str) -> dict[str, dict[str, Shown]]:
-    """By the kind of opponent's name, and then by figure."""
-    rows = list(Best.objects.filter(player=player))
-    kept = set(Replay.objects.filter(id__in=[row.replay for row in rows]).values_list("id", flat=True))
-    by_kind = {
-        name: {
-            row.figure: Shown(abs(row.score), row.replay if row.replay in kept else "")
-            for row in rows
-            if row.kind == kind
-        }
-        for kind, name in wording.kinds().items()
-    }
-    return {name: figures for name, figures in by_kind.items() if figures}
+def _friend_in(replay: Replay, player: str) -> str:
+    if replay.room_kind != Room.Kind.FRIENDS or not replay.personal:
+        return ""
+    return replay.second_player if replay.first_player == player else replay.first_player

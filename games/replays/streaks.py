@@ -1,4 +1,4 @@
-"""Days in a row on which a browser finished the daily deal."""
+"""Days in a row on which a player finished the daily deal."""
 
 from datetime import UTC, date, datetime, time, timedelta
 

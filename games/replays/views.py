@@ -1,7 +1,6 @@
-"""A finished round with its coach, playing its cards again, and this browser's list of rounds."""
+"""A finished round with its coach, playing its cards again, and a player's list of rounds."""
 
 import json
-import re
 from contextlib import suppress
 from datetime import date, timedelta
 from math import ceil
@@ -10,121 +9,94 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+from msgspec.structs import asdict
 
 from ..codes import find_code
-from ..consumers.table_access import write_checkpoints
+from ..consumers.table_access import keep_replay
 from ..deals import may_play
 from ..engine import record
-from ..engine.position import BOTH, OTHER, Position, Seat
-from ..engine.record import Step
+from ..engine.position import BOTH, Seat
 from ..engine.table import Mode
-from ..models import REPLAY_DAYS, Replay, clock, match_in
-from ..models.parties import NAMELESS
+from ..models import REPLAY_DAYS, Replay, Room, clock, match_in
 from ..ordering.base import Unavailable
 from ..pages.errors import explain
 from ..pages.links import absolute
 from ..pages.tables import table_page
-from ..pages.visitor import player_of, with_key
-from . import advice, charts, coach, habits, history, progress, streaks, summary, wording
-from .wording import isolated
+from ..pages.visitor import is_htmx, player_of, with_key
+from . import bests, challenges, charts, coach, habits, history, people, playback, progress, streaks, summary, wording
+from .forms import MomentForm
+from .people import Person
 
-_private = cache_control(private=True, no_store=True)  # Back must not show these after Forget
+_private = cache_control(private=True, no_store=True)  # Back must not show these after Forget.
 
 
 @require_safe
 @_private
+@vary_on_headers("HX-Request")
 def replay(request: HttpRequest, code: str) -> HttpResponse:
     found = _find(code)
     if found is None:
-        return _no_replay(request)
-    own = history.seat_of(found, player_of(request))
-    below = _side(request, found, own)
-    party, names = _party_and_names(found, own, player_of(request))
+        return no_replay(request)
+    player = player_of(request)
+    own = people.seat_of(found, player)
+    below, step = _moment(found, own, seat=request.GET.get("seat"), step=request.GET.get("step"))
     if request.path != found.get_absolute_url():
-        return redirect(
-            found.url_from(below)
-            + "".join(f"&step={step}" for step in re.findall(r"^\d{1,4}", request.GET.get("step", "")))
-        )
+        return redirect(_address(found, below, step))
+    played = None if own is None else history.as_played(player, [found])[0]
+    party_code, both = _party_and_people(found, player, played)
     context: dict[str, object] = {
         "replay": found,
-        "kind": wording.kinds().get(wording.kind_of(found)),
-        "winner": "" if found.winner is None else names[found.winner],
+        "kind": wording.way_of_playing(found),
+        "winner": "" if found.winner is None else both[found.winner].label,
         "below": below,
         "path": found.url_from(below),
-        "shared_path": found.url_from(below if own is None or found.mode == Mode.LOCAL else own),
-        "own": own == below and found.mode != Mode.LOCAL,
-        "room": found.room if own is not None and history.own_rooms(player_of(request), [found]) else "",
-        "party_code": party,
+        "shared_path": found.url_from(own if own is not None and found.personal else below),
+        "can_challenge": challenges.can_send(found, player),
+        "room": played.room if played else "",
+        "party_code": party_code,
         "days": REPLAY_DAYS,
     }
-    if _is_secret(found, request):
+    if _is_secret(found, player):
         return render(request, "games/replay_secret.html", context)
-    steps = list(record.steps(found.record))
-    most = max(steps[0].position.cards_left(seat) for seat in BOTH)
-    sides, links = (below, OTHER[below]), coach.links_of(found.notes)
-    moments = {
-        seat: coach.moments(steps, seat, links[seat], found.time_ms) for seat in sides if not _is_computer(found, seat)
-    }
-    players = [
-        {
-            "seat": seat,
-            "name": names[seat],
-            "figures": coach.Figures(*found.figures[seat]),
-            "computer": _is_computer(found, seat),
-            "moments": moments.get(seat),
-            "link": advice.about_link(links[seat], names[seat]),
-            "line": charts.cards_left(steps, seat, most),
-        }
-        for seat in sides
-    ]
-    context |= {
-        "players": players,
-        "why": advice.why(
-            found, steps, below, (names[below], names[OTHER[below]]), own == below and found.mode != Mode.LOCAL
-        ),
-        "to_try": advice.to_try(moments[below]),
-        "most": most,
-        "last_at": steps[-1].at,
-        "last_step": len(steps) - 1,
-        "frames": json.dumps([_frame(step, below) for step in steps], separators=(",", ":")),
-    }
-    response = render(request, "games/parts/review.html" if request.htmx else "games/replay.html", context)  # type: ignore[attr-defined]
-    patch_vary_headers(response, ["HX-Request"])
-    return response
+    template = "games/parts/review.html" if is_htmx(request) else "games/replay.html"
+    return render(request, template, context | playback.context_for(found, below, both))
 
 
 @require_safe
 def play(request: HttpRequest, code: str) -> HttpResponse:
     """Against the computer, in the page, from the deal or from the step in `?from=`."""
-    found = _find(code)
+    found, player = _find(code), player_of(request)
     if found is None:
-        return _no_replay(request)
-    if _is_secret(found, request):
+        return no_replay(request)
+    if _is_secret(found, player):
         return redirect("daily")
-    side = _side(request, found, history.seat_of(found, player_of(request)))
+    own = people.seat_of(found, player)
+    side, number = _moment(found, own, seat=request.GET.get("seat"), step=request.GET.get("from"))
     steps = list(record.steps(found.record))
-    playable = {str(number): step for number, step in enumerate(steps) if not step.position.over}
-    step = playable.get(request.GET.get("from", ""), steps[0])
-    challenge = {
-        "record": record.begin(_from_side(step.position, side)),
-        "level": "medium" if found.level in ("", "match") else found.level,
-        "pace_ms": found.pace_ms,
-        "time_ms": found.time_ms - step.at,
-        "result": "draw" if found.winner is None else "won" if found.winner == side else "lost",
-        "whole": step is steps[0],
+    if number >= len(steps) or steps[number].position.over:
+        number = 0
+    back = _address(found, side, number)
+    retry = {
+        "record": record.begin(playback.from_side(steps[number].position, side)),
+        **asdict(challenges.computer_in(found)),
+        "level_changed": found.level_changed,
+        "time_ms": found.time_ms - steps[number].at,
+        "result": {None: "draw", side: "won"}.get(found.winner, "lost"),
+        "whole": number == 0,
+        "against_person": found.mode != Mode.COMPUTER,
+        "link": absolute(back, request),
     }
-    back = found.url_from(side)
     return table_page(
         request,
         "challenge",
+        "games/retry.html",
         mode=Mode.COMPUTER.value,
-        challenge=json.dumps(challenge),
+        challenge=json.dumps(retry),
         back=back,
-        own_level=found.level,
     )
 
 
@@ -133,7 +105,7 @@ def play(request: HttpRequest, code: str) -> HttpResponse:
 def daily_summary(request: HttpRequest, code: str) -> HttpResponse:
     found, player = _find(code), player_of(request)
     if found is None or not found.day or found.first_player != player:
-        return _no_replay(request)
+        return no_replay(request)
     streak = streaks.before(streaks.finishes_of(player), date.fromisoformat(found.day)) + 1
     text = "\n".join(summary.lines(found, streak, absolute(reverse("daily"), request)))
     return JsonResponse({"text": text, "streak": streak})
@@ -151,7 +123,7 @@ def rounds(request: HttpRequest) -> HttpResponse:
         "rounds": played,
         "later_page": before is not None,
         "older": played[-1].replay.id if more else "",
-        "bests": history.bests(player),
+        "bests": bests.shown_to(player),
         "counting": more and progress.unread().filter(finished_at__lt=clock.now() - timedelta(minutes=1)).exists(),
         "line": charts.series(reactions, most) if len(reactions) > 1 else "",
         "most": most,
@@ -161,73 +133,57 @@ def rounds(request: HttpRequest) -> HttpResponse:
     return with_key(request, render(request, "games/rounds.html", context))
 
 
-def _for_habits(played: history.Played) -> habits.Round:
-    replay, seat = played.replay, played.seat
-    return habits.Round(replay.id, list(record.steps(replay.record)), seat, coach.links_of(replay.notes)[seat])
-
-
-def _find(text: str) -> Replay | None:
-    replays = Replay.objects.filter(id=find_code(text) or "")
-    if settings.REDIS_URL and not replays.exists():
-        # A round that has only just ended may still be waiting for its checkpoint.
-        with suppress(Unavailable):
-            write_checkpoints()
-    progress.read(found := list(replays))
-    return found[0] if found and found[0].figures else None
-
-
-def _no_replay(request: HttpRequest) -> HttpResponse:
+def no_replay(request: HttpRequest) -> HttpResponse:
+    # Translators: The page for a replay that does not exist. %(days)d is a number of days, which is 90.
     text = _("Replays are kept for %(days)d days. If the round has only just ended, reload this page.")
     return explain(request, 404, _("There is no such replay"), text % {"days": REPLAY_DAYS})
 
 
-def _is_secret(found: Replay, request: HttpRequest) -> bool:
+def _for_habits(played: history.Played) -> habits.Round:
+    replay, seat = played.replay, played.seat
+    return habits.Round(replay.id, list(record.steps(replay.record)), seat, coach.delays_of(replay.notes)[seat])
+
+
+def _find(text: str) -> Replay | None:
+    code = find_code(text)
+    if code is None:
+        return None
+    replays = Replay.objects.filter(id=code)
+    if settings.REDIS_URL and not replays.exists():
+        # A round that has only just ended may still be waiting for its checkpoint.
+        with suppress(Unavailable):
+            keep_replay(code)
+    found = replays.first()
+    if found:
+        progress.read([found])
+    return found if found and found.figures else None
+
+
+def _is_secret(found: Replay, player: str) -> bool:
     """From someone who can still play its daily deal."""
-    player = player_of(request)
     return bool(found.day) and may_play(player, found.day) and not progress.has_finished(player, found.day)
 
 
-def _is_computer(found: Replay, seat: Seat) -> bool:
-    return found.mode == Mode.COMPUTER and seat == 1
+def _moment(found: Replay, own: Seat | None, **asked: str | None) -> tuple[Seat, int]:
+    """The side and the step that an address asks for. Nobody takes the computer's side."""
+    form = MomentForm(asked)
+    form.is_valid()  # What cannot be read is left out.
+    seat, step = form.cleaned_data.get("seat"), form.cleaned_data.get("step") or 0
+    if found.mode == Mode.COMPUTER:
+        return 0, step
+    return (own or 0) if seat is None else BOTH[seat], step
 
 
-def _side(request: HttpRequest, found: Replay, own: Seat | None) -> Seat:
-    asked = request.GET.get("seat", "")[:1]
-    seat = BOTH[int(asked)] if asked in ("0", "1") else own or 0
-    return 0 if _is_computer(found, seat) else seat
+def _address(found: Replay, side: Seat, step: int) -> str:
+    return f"{found.url_from(side)}&step={step}" if step else found.url_from(side)
 
 
-def _from_side(position: Position, side: Seat) -> Position:
-    return (
-        Position(position.hands[::-1], position.decks[::-1], position.centre, position.reserves) if side else position
-    )
-
-
-def _party_and_names(found: Replay, own: Seat | None, player: str) -> tuple[str, list[str]]:
+def _party_and_people(found: Replay, player: str, played: history.Played | None) -> tuple[str, list[Person]]:
     """A party's members and its host see its names in its replays. Nobody else does, or is led to it."""
-    match = None if found.between_friends else match_in(found.room)
-    if not match or not (
-        player == match.party.host or match.party.members.filter(player=player, removed=False).exists()
-    ):
-        return "", [_name(found, seat, own) for seat in BOTH]
-    return match.party_id, [isolated(each.shown_name if each else NAMELESS) for each in (match.first, match.second)]
-
-
-def _name(found: Replay, seat: Seat, own: Seat | None) -> str:
-    if _is_computer(found, seat):
-        return _("Computer")
-    if found.mode == Mode.LOCAL or own is None:
-        return _("Player 2") if seat else _("Player 1")
-    return _("You") if seat == own else _("Opponent")
-
-
-def _frame(step: Step, below: Seat) -> dict[str, object]:
-    position = _from_side(step.position, below)
-    return {
-        "at": step.at,
-        "hands": position.hands,
-        "decks": [len(deck) for deck in position.decks],
-        "centre": position.tops,
-        "reserves": [len(reserve) for reserve in position.reserves],
-        "flipped": step.seat is not None and step.card is None,
-    }
+    own, friend = (played.seat, played.friend) if played else (None, "")
+    both = [people.in_seat(found, seat, own, friend) for seat in BOTH]
+    match = match_in(found.room) if found.room_kind == Room.Kind.MATCH else None
+    names = match.names_for(player) if match else []
+    if not match or not any(names):
+        return "", both
+    return match.party_id, [people.named(name) for name in names]

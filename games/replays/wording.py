@@ -1,4 +1,4 @@
-"""Words that replays and the list of rounds share."""
+"""Words that replays, challenges and the list of rounds share."""
 
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -6,9 +6,10 @@ from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from ..engine.table import Mode
-from ..models import Replay
+from ..models import Replay, Room
 
 _ISOLATE = "\u2068"
 
@@ -18,28 +19,58 @@ def seconds(ms: int | None, places: int = 1) -> str:
         return "–"
     # Half goes up, as it does in the page, so that one round has one time everywhere.
     rounded = (Decimal(ms) / 1000).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    # Translators: A time in seconds, such as "12.5 s". %(seconds)s is the figure.
     return _("%(seconds)s s") % {"seconds": number_format(rounded, places)}
 
 
+def seconds_in_text(ms: int | None, places: int = 1) -> str:
+    """No line breaks between the figure and its unit."""
+    return seconds(ms, places).replace(" ", "\u00a0")
+
+
+def pauses(count: int) -> str:
+    # Translators: Among the facts of a finished round. %(count)s is how often it was paused.
+    return ngettext("%(count)s pause", "%(count)s pauses", count) % {"count": count}
+
+
 def kind_of(replay: Replay) -> str:
-    return "daily" if replay.day else replay.level if replay.mode == Mode.COMPUTER else replay.mode
+    """The kind of opponent, by which bests are kept."""
+    if replay.day:
+        return "daily"
+    return replay.level if replay.mode == Mode.COMPUTER else replay.mode
 
 
 def kinds() -> dict[str, str]:
     return {
+        # Translators: The computer's slowest level.
+        "gentle": _("Gentle"),
+        # Translators: One of the computer's levels.
         "easy": _("Easy"),
+        # Translators: One of the computer's levels.
         "medium": _("Medium"),
+        # Translators: One of the computer's levels.
         "hard": _("Hard"),
+        # Translators: The level at which the computer plays at the person's own pace.
         "match": _("Match me"),
+        # Translators: The deal that is the same for everyone on one date.
         "daily": _("Daily deal"),
+        # Translators: A heading over bests from rounds against people over the network.
         "online": _("Online"),
+        # Translators: Two people who play on one screen.
         "local": _("One device"),
     }
 
 
-def ending(replay: Replay) -> str:
-    """Nothing, for a round that the cards ended."""
-    return {"resign": _("resigned"), "forfeit": _("forfeited"), "time": _("on time")}.get(replay.ended, "")
+def way_of_playing(replay: Replay) -> str:
+    in_rooms: dict[str, str] = {
+        # Translators: What kind of round it was, in the list of rounds and in a replay.
+        Room.Kind.FRIENDS: _("With a friend"),
+        # Translators: What kind of round it was, in the list of rounds and in a replay.
+        Room.Kind.STRANGERS: _("With a stranger"),
+        # Translators: What kind of round it was, in the list of rounds and in a replay.
+        Room.Kind.MATCH: _("In a party"),
+    }
+    return in_rooms.get(replay.room_kind) or kinds().get(kind_of(replay), "")
 
 
 def isolated(name: str) -> str:

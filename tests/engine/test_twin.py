@@ -176,7 +176,11 @@ def test_both_know_a_damaged_save(twin, damage):
 
 
 def test_both_open_a_save_from_before_the_head_start(twin):
-    old = {name: value for name, value in SAVE.items() if name not in ("strict", "head_start", "earned", "winners")}
+    old = {
+        name: value
+        for name, value in SAVE.items()
+        if name not in ("level_changed", "strict", "head_start", "earned", "winners")
+    }
     assert twin("opens", save=old) == twin("opens", save=SAVE)
     assert table_of(msgspec.convert(old, Save), "") == table_of(msgspec.convert(SAVE, Save), "")
 

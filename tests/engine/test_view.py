@@ -87,6 +87,8 @@ def test_either_seat_can_be_vacant_and_whoever_takes_it_after_a_round_is_a_newco
     assert seats(after(taken, (0, NewDeal(1)), (1, NewDeal(1)))) == [(False, False)] * 2
 
 
-def test_someone_who_takes_over_a_paused_round_is_no_newcomer_at_its_end():
+def test_someone_who_takes_over_a_paused_round_is_a_newcomer_until_it_goes_on():
     granted = after(playing(OPENING), (1, Leave("connection 1")), (0, Mend((1, 2), (1, 3), PLAIN)))
-    assert seats(after(granted, (1, Join("new", "third", 3)), (0, Resign(1)))) == [(False, False)] * 2
+    seated = after(granted, (1, Join("new", "third", 3)))
+    assert seats(seated)[1] == (False, True)
+    assert seats(after(seated, *READY, (0, Resign(1)))) == [(False, False)] * 2

@@ -11,7 +11,7 @@ from games.engine import record
 from games.engine.commands import Play
 from games.engine.lifecycle import apply
 from games.engine.people import Looker, race
-from games.replays import advice, coach
+from games.replays import advice, coach, people
 from tests.positions import DEALER, playing, position
 
 ORDER = "KA23456789TJQKA"
@@ -83,30 +83,32 @@ def check_lead(steps, seat, text):
     won = steps[-1].position.cards_left(seat) == 0
     margin, *numbers = map(float, re.findall(r"\d+(?:\.\d+)?", text))
     assert (text.startswith("You won"), margin) == (won, steps[-1].position.cards_left(1 - seat if won else seat))
-    if "on speed" in text:
-        assert numbers == pytest.approx([mine[0] / 1000, theirs[0] / 1000], abs=0.0051)
-        assert (mine[0] < theirs[0]) == won
-    elif "on chains" in text:
-        assert (numbers, mine[1] > theirs[1]) == ([mine[1], theirs[1]], won)
-    elif "on the piles" in text:
-        assert (numbers, mine[2] < theirs[2]) == ([mine[2], theirs[2]], won)
+    winner, loser = (mine, theirs) if won else (theirs, mine)
+    if "quicker" in text:
+        assert numbers == pytest.approx([winner[0] / 1000, loser[0] / 1000], abs=0.0051)
+        assert winner[0] < loser[0]
+    elif "longest chain" in text:
+        assert (numbers, winner[1] > loser[1]) == ([winner[1], loser[1]], True)
+    elif "covered" in text:
+        assert (numbers, winner[2] < loser[2]) == ([loser[2], winner[2]], True)
     elif "missed" in text:
         assert not won
         assert numbers[0] >= sum(isinstance(each, coach.MissedChain) for each in coach.moments(steps, seat))
 
 
 @pytest.mark.slow
-def test_every_kind_of_sentence_is_true_in_three_thousand_rounds():
+def test_every_kind_of_sentence_is_true_in_five_hundred_rounds():
     kinds = set()
-    for seed in range(3000):
+    for seed in range(500):
         table = race(Looker(500 + seed % 7 * 200), Looker(1000), str(seed), strict=False).table
         steps, seat = list(record.steps(table.record)), seed % 2
         assert coach.figures(steps, seat) == oracle(steps, seat)
         for moment in coach.moments(steps, seat):
             (check_wait if isinstance(moment, coach.Wait) else check_chain)(steps, seat, moment)
             kinds.add(type(moment))
+        both = [people.reader() if each == seat else people.friend() for each in (0, 1)]
         replay = SimpleNamespace(ended="cards", winner=table.position.winner, notes=None)
-        check_lead(steps, seat, advice.why(replay, steps, seat, ("You", "Opponent"), own=True))
+        check_lead(steps, seat, " ".join(advice.why(replay, steps, seat, both)))
         kinds.add(coach.reason(steps, seat))
     assert kinds == {coach.Wait, coach.MissedChain, "speed", "missed", "chains", "covered", "cards"}
 

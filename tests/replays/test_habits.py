@@ -57,7 +57,7 @@ def played(habit, random, slowness=1.8):
 
 
 def told(tables):
-    return habits.costliest([habits.Round("", list(steps(each.record)), 0, coach.NO_LINK) for each in tables])
+    return habits.costliest([habits.Round("", list(steps(each.record)), 0, coach.NO_DELAYS) for each in tables])
 
 
 @pytest.mark.parametrize("habit", ["flip", "ace", "right", "hesitation", "chains", "", "planner"])

@@ -20,6 +20,7 @@ export function newTable(mode, position) {
     level: "easy",
     pace_ms: null,
     easiest: null,
+    level_changed: false,
     beat: 0,
     round: 1,
     phase: "waiting",
@@ -213,12 +214,18 @@ function facingComputer(table) {
   if (table.mode !== "computer") return table;
   /** @type {Opponent} */
   const opponent = { level: table.level, ...(table.pace_ms && { pace_ms: table.pace_ms }) };
-  const easiest = table.easiest && paceOf(table.easiest) >= paceOf(opponent) ? table.easiest : opponent;
-  return { ...table, easiest, beat: table.beat || table.clock + paceOf(table) };
+  const soFar = table.easiest ?? opponent;
+  return {
+    ...table,
+    easiest: paceOf(soFar) >= paceOf(opponent) ? soFar : opponent,
+    level_changed: table.level_changed || soFar.level !== opponent.level || paceOf(soFar) !== paceOf(opponent),
+    beat: table.beat || table.clock + paceOf(table),
+  };
 }
 
 /** @type {(position: Position) => boolean} */
 const canPlay = (position) => anyFits(position.hands[1], tops(position));
 
 /** @type {(table: Table, now: number) => number} */
-const clockOn = ({ phase, clock, clockAt }, now) => clock + (phase === "playing" ? Math.max(0, now - clockAt) : 0);
+export const clockOn = ({ phase, clock, clockAt }, now) =>
+  clock + (phase === "playing" ? Math.max(0, now - clockAt) : 0);

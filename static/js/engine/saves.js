@@ -23,6 +23,7 @@ export function saveOf(table) {
     beat: table.beat,
     pauses: table.pauses,
     played: table.played,
+    level_changed: table.level_changed,
     strict: table.strict,
     head_start: table.head_start,
     earned: table.earned,
@@ -80,8 +81,8 @@ function isSound({ format, mode, round, level, pace_ms, easiest, clock, beat, pa
 
 /** @type {(save: Save) => Table} Paused, if it is under way. Throws if it is damaged. */
 export function tableOf(stored) {
-  const { strict = false, head_start = null, earned = EVEN, winners = [] } = stored;
-  const save = { ...stored, strict, head_start, earned, winners };
+  const { head_start = null, earned = EVEN, winners = [] } = stored;
+  const save = { ...stored, head_start, earned, winners };
   if (!isSound(save)) throw new Error("not a save");
   const table = playedThrough(save.mode, save.record);
   /** @type {Table["phase"]} */
@@ -94,12 +95,13 @@ export function tableOf(stored) {
     level: save.level,
     pace_ms: save.pace_ms,
     easiest: save.easiest,
+    level_changed: save.level_changed === true,
     beat: save.beat,
     played: Boolean(save.played) || table.played,
     clock: phase === "finished" ? table.clock : Math.max(save.clock, table.clock),
     pauses: Math.max(save.pauses, Number(phase === "paused")),
     pausedBy: { seat: 0, why: "left" },
-    strict: strict === true,
+    strict: save.strict === true,
     head_start,
     earned,
     winners,

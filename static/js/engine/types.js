@@ -10,6 +10,7 @@
  * @property {string} level
  * @property {number | null} pace_ms
  * @property {Opponent | null} easiest
+ * @property {boolean} level_changed The computer has played this round at more than one level or pace.
  * @property {number} clock
  * @property {number} beat
  * @property {number} pauses

@@ -1,10 +1,12 @@
 /** @import { Scene } from "../types.js" */
 
 import { Board } from "../board/board.js";
-import { all, one, seconds, within } from "../dom.js";
+import { rankName } from "../board/faces.js";
+import { all, fill, one, seconds, within, write } from "../dom.js";
 import { withSide } from "../engine/cards.js";
+import { on } from "../events.js";
 
-const CHART_WIDTH = 310;
+const CHART_WIDTH = 286; // as in charts.py
 const LINE_MS = 1100;
 
 /** @type {(root: HTMLElement, signal: AbortSignal) => void} Playback, on the game's own board. */
@@ -16,13 +18,15 @@ function review(root, signal) {
   const last = frames.length - 1;
   const scrubber = /** @type {HTMLInputElement} */ (one(table, "input"));
   const line = one(table, ".status");
-  const [play, pause, back, on, playOn] = ["play", "pause", "back", "on", "play-on"].map((name) =>
+  const [play, pause, back, forward, playOn] = ["play", "pause", "back", "on", "play-on"].map((name) =>
     one(table, `[data-do=${name}]`),
   );
-  const [path, below] = [playOn.getAttribute("href"), playOn.dataset.seat];
+  const path = playOn.getAttribute("href");
+  const below = playOn.dataset.seat;
   let step = -1;
-  let [timer, naming] = [0, 0];
-  const shared = one(root, ".link input");
+  let timer = 0;
+  let naming = 0;
+  const shared = one(root, "[data-shared] input");
 
   /** @type {(wanted: number, seat?: string) => void} */
   function show(wanted, seat = below) {
@@ -32,8 +36,10 @@ function review(root, signal) {
     board.mark([]);
     step = next;
     scrubber.value = String(step);
-    shared.setAttribute("value", `${shared.getAttribute("value")?.split("&")[0]}${step ? `&step=${step}` : ""}`);
-    line.textContent = interpolate(gettext("Move %s of %s · %s"), [step, last, seconds(frame.at)]);
+    shared.setAttribute("value", atThisStep(shared.getAttribute("value") ?? ""));
+    // Translators: Under a replay's cards. %(move)s and %(moves)s are numbers, and %(time)s is such as "12.5 s".
+    const text = gettext("Move %(move)s of %(moves)s · %(time)s");
+    line.textContent = fill(text, { move: step, moves: last, time: seconds(frame.at) });
     playOn.setAttribute("href", `${path}?seat=${seat}&from=${step}`);
     playOn.classList.toggle("elsewhere", step === last);
     one(root, ".cursor").style.transform = `translateX(${(CHART_WIDTH * frame.at) / (frames[last].at || 1)}px)`;
@@ -65,8 +71,18 @@ function review(root, signal) {
 
   /** An address that is copied from the browser opens at this moment, from this side. */
   function nameMoment() {
-    const moment = step ? `&step=${step}` : "";
-    if (!signal.aborted) history.replaceState(null, "", table.dataset.path + moment);
+    if (!signal.aborted) history.replaceState(null, "", atThisStep(table.dataset.path ?? ""));
+  }
+
+  /** @param {string} address It names a seat, and perhaps another step. */
+  function atThisStep(address) {
+    const [withSeat] = address.split("&");
+    return step ? `${withSeat}&step=${step}` : withSeat;
+  }
+
+  /** The coach calls a card what its face shows. */
+  function nameRanks() {
+    for (const rank of all(root, "[data-rank]")) write(rank, rankName(rank.dataset.rank ?? ""));
   }
 
   /** @type {(scene: Scene, cards: string[], piles: string, laid?: number) => void} The better line, card by card. */
@@ -77,10 +93,13 @@ function review(root, signal) {
       const hands = scene.hands.map((hand) => hand.map((each) => (each === card ? null : each)));
       const after = { ...scene, hands, centre: withSide(scene.centre, pile, card), flipped: false };
       board.draw(after);
-      const text = pile
-        ? gettext("The better line, %s of %s: on the right")
-        : gettext("The better line, %s of %s: on the left");
-      line.textContent = interpolate(text, [laid + 1, cards.length]);
+      const texts = [
+        // Translators: Under a replay's cards, while a better order is shown. %(card)s and %(cards)s are numbers.
+        gettext("The better order: card %(card)s of %(cards)s goes on the left."),
+        // Translators: Under a replay's cards, while a better order is shown. %(card)s and %(cards)s are numbers.
+        gettext("The better order: card %(card)s of %(cards)s goes on the right."),
+      ];
+      line.textContent = fill(texts[pile], { card: laid + 1, cards: cards.length });
       showLine(after, cards, piles, laid + 1);
     }, LINE_MS);
   }
@@ -91,7 +110,7 @@ function review(root, signal) {
   };
   pause.onclick = () => run(false);
   back.onclick = () => stopAt(step - 1);
-  on.onclick = () => stopAt(step + 1);
+  forward.onclick = () => stopAt(step + 1);
   scrubber.oninput = () => stopAt(scrubber.valueAsNumber);
   /** @param {KeyboardEvent} event */
   function press(event) {
@@ -109,6 +128,8 @@ function review(root, signal) {
       showLine(frames[step], marks.split(" "), piles);
     };
   }
+  on("prefs", nameRanks, signal);
+  nameRanks();
   show(Number.parseInt(new URLSearchParams(location.search).get("step") ?? "", 10) || 0);
   nameMoment();
 }

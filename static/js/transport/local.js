@@ -4,7 +4,7 @@
 /** @import { Command, Dealer, Listener, State } from "../types.js" */
 
 import { afterPaint } from "../dom.js";
-import { apply, nextDue } from "../engine/lifecycle.js";
+import { apply, clockOn, nextDue } from "../engine/lifecycle.js";
 import { numbers } from "../engine/numbers.js";
 import { view } from "../engine/view.js";
 import { shuffle } from "../random.js";
@@ -40,6 +40,11 @@ export class Local {
       this.stop();
     });
     queueMicrotask(() => this.connect());
+  }
+
+  /** The milliseconds of play so far. */
+  get clock() {
+    return this.table ? clockOn(this.table, now()) : 0;
   }
 
   connect() {}
@@ -96,7 +101,7 @@ export class Local {
     if (this.signal.aborted) return;
     const due = this.due(table);
     if (due !== null) this.#timer = setTimeout(() => this.#judgeAll({ type: "tick" }), due - now());
-    if (!before) this.listener.link("open");
+    if (!before) this.listener.connection("open");
     const strict = Boolean(pref(strictPref(table)));
     this.listener.message({ type: "state", ack, strict, ...view(table, now()), ...this.extras(table) });
   }

@@ -1,18 +1,18 @@
 // htmx fetches a finished round's review, and it is shown in place of the table, which stays connected behind it.
 
+import { onHtmx } from "../documents/htmx.js";
 import { all, one } from "../dom.js";
 import { emit } from "../events.js";
-import { onHtmx } from "./documents.js";
 
-const [app, review] = [one(document, "#app"), one(document, "#review")];
+const app = one(document, "#app");
+const review = one(document, "#review");
 
 /** @param {HTMLElement} place The calls to other tables go with the player. */
 export const bringCalls = (place, from = document.body) => place.prepend(...all(from, "[data-call]"));
 
-onHtmx(
-  "configRequest",
-  (request, link) => link.matches("[data-do=replay]") && Object.assign(request, { path: link.getAttribute("href") }),
-);
+onHtmx("configRequest", (request, link) => {
+  if (link.matches("[data-do=replay]")) request.path = link.getAttribute("href");
+});
 onHtmx("beforeSwap", ({ xhr, target, shouldSwap }) => {
   if (target !== review || !shouldSwap) return;
   history.pushState(null, "", xhr.responseURL);
@@ -36,7 +36,7 @@ export function showTable() {
     return false;
   }
   if (app.isConnected) return true;
-  bringCalls(one(app, ".table"));
+  bringCalls(one(app, ".notices"));
   review.replaceChildren();
   review.before(app);
   one(app, ".table").focus({ preventScroll: true });
