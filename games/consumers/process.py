@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
-from channels.layers import channel_layers, get_channel_layer
+from channels.layers import get_channel_layer
 from django.conf import settings
 
 from ..codes import new_code
@@ -47,8 +47,6 @@ class Process:
         # Those who have a turn together share their queries.
         self.admissions = BoundedQueue(at_once=100, most_waiting=5000)
         self._numbers = itertools.count()
-        if not isinstance(get_channel_layer(), ProcessLayer):  # OLD
-            channel_layers.set("default", ProcessLayer())  # OLD
         self._layer = cast(ProcessLayer, get_channel_layer())
         self._layer.relay = lambda group, message: self.ordering.tell_all(("group", group, message))
         self._healing = Job(self._heal)

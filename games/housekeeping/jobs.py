@@ -24,7 +24,6 @@ from .health import Health
 _BUSY_SECONDS = 2  # between two rounds of the chores, while anyone is here
 _REPLAY_SECONDS = 5
 _PROBE_SECONDS = 5  # while a store is failing
-REPORT_SECONDS = 4  # OLD
 
 
 class Jobs:
@@ -147,7 +146,10 @@ class Jobs:
 
     async def _read_new_replays(self) -> float | None:
         """So that no page has more than its own few to read."""
-        return 0.05 if await self._slowly(progress.read_some) else None
+        if not await self._slowly(progress.read_some):
+            return None
+        self._chores.wake(after=_BUSY_SECONDS)  # to store their counts
+        return 0.05
 
     async def _clean_up(self) -> float:
         return await self._slowly(cleanup.clean_up_if_due)

@@ -1,5 +1,6 @@
 """The time of day that is stored and compared. With PostgreSQL it is the database's, which all servers share."""
 
+import select
 import time
 from datetime import UTC, datetime
 
@@ -13,6 +14,11 @@ def now() -> datetime:
     if connection.vendor != "postgresql":
         return timezone.now()
     return datetime.fromtimestamp(time.monotonic() + (_offset or follow_database()), UTC)
+
+
+def sleep(seconds: float) -> None:
+    """Like `time.sleep`, which fails under libfaketime, the usual way to try a server with a wrong date."""
+    select.select([], [], [], seconds)
 
 
 def follow_database() -> float:

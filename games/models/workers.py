@@ -29,7 +29,7 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         if not asked.update(seen_at=overdue):
             return []
         while time.monotonic() < deadline:
-            time.sleep(0.2)
+            clock.sleep(0.2)
             if answered := list(asked.filter(seen_at__gt=overdue).values_list("id", flat=True)):
                 return answered
         return []

@@ -17,6 +17,7 @@ from django.db import Error, connection, transaction
 from msgspec import json
 
 from ..engine.table import Table
+from ..models import clock
 from . import replays
 from .base import FateUnknown, Unavailable
 from .batches import settle
@@ -79,7 +80,7 @@ class SqliteWriter:
             results, held = self._store_when_free(batch)
             self._loop.call_soon_threadsafe(_answer, batch, results)
             if held * _REST > _POLL_SECONDS:
-                time.sleep(held * _REST)
+                clock.sleep(held * _REST)
         connection.close()
 
     def _store_when_free(self, batch: list[_Change]) -> tuple[Sequence[bool | Exception], float]:
@@ -98,7 +99,7 @@ class SqliteWriter:
                     return [fault(str(error), "database") for _ in batch], 0
             except Exception as error:  # The thread must outlive it, or every table would wait for ever.
                 return [error] * len(batch), 0
-            time.sleep(_POLL_SECONDS)
+            clock.sleep(_POLL_SECONDS)
 
     def _add_waiting(self, batch: list[_Change]) -> None:
         while not self._waiting.empty():
