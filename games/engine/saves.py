@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from . import record, rules
 from .commands import Level, OwnPace
@@ -57,6 +58,12 @@ def save_of(table: Table) -> Save:
         earned=table.earned,
         winners=table.winners,
     )
+
+
+def in_place_of(stored: Table, uploaded: Table) -> Table:
+    """A device's own copy of its save is the one that counts. A program that sits at the stored one stays connected."""
+    sitter = replace(stored.sitters[0], browser=uploaded.sitters[0].player, ready=False)
+    return replace(uploaded, sitters=(sitter, uploaded.sitters[1]))
 
 
 def table_of(save: Save, player: str) -> Table:

@@ -50,6 +50,10 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     silent_from: int | None = None  # while its connection stalls, in milliseconds of play
     newcomer: bool = False  # took the seat after this round had begun, and has not played in it
 
+    @property
+    def player(self) -> str:
+        return self.browser
+
 
 class Change(Struct, frozen=True, gc=False, omit_defaults=True):
     type: str
