@@ -154,4 +154,4 @@ def address_key(address: str) -> str:
     else:
         if isinstance(parsed, IPv6Address):
             address = str(parsed.ipv4_mapped or ip_network((int(parsed), 64), strict=False))
-    return salted_hmac("address", address, algorithm="sha256").hexdigest()[:32]
+    return salted_hmac("address", address, settings.SPEED_ADDRESS_KEY, algorithm="sha256").hexdigest()[:32]

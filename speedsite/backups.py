@@ -73,7 +73,7 @@ def restore(source: Path) -> Path | None:
 
 
 def _drop_addresses(copy: Path) -> None:
-    """With the secret key, the hash of an address can be undone by trying them all. No restore needs these rows."""
+    """These rows hold hashes of addresses, which are kept for an hour or so. No restore needs them."""
     with closing(sqlite3.connect(copy, isolation_level=None)) as db:
         if db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
             db.executescript("DELETE FROM games_quota; DELETE FROM games_connection; VACUUM")

@@ -16,6 +16,8 @@ import idna
 from platformdirs import user_data_path
 from redis.connection import parse_url
 
+ADDRESS_KEY = "_SPEED_ADDRESS_KEY"  # not a setting: `serve` hands it to its workers
+
 _SWITCH = dict.fromkeys(("on", "1", "true", "yes"), True) | dict.fromkeys(("off", "0", "false", "no"), False)
 _QUOTES = ('""', "''", "“”", "«»")
 _OUR_REDIS_OPTIONS = (

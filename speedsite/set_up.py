@@ -3,6 +3,7 @@
 import fcntl
 import logging
 import os
+import secrets
 import time
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -72,6 +73,23 @@ def keep_secret_key() -> None:
         with NamedTemporaryFile("w", dir=settings.SPEED_DATA_DIR, delete=False) as draft:
             draft.write(key)
         Path(draft.name).replace(settings.SPEED_DATA_DIR / "secret_key")
+
+
+def choose_address_key() -> None:
+    """Whoever has its key can undo the hash of an address, by trying them all.
+
+    So that key is in neither the database nor the data folder, of which a platform may make its own backups.
+    """
+    key = secrets.token_urlsafe(32)
+    if settings.REDIS_URL:
+        try:
+            with redis_keys.client(settings.REDIS_URL) as redis:
+                if not redis.hexists("speed:site", "address_key"):  # A Redis that is full takes no write.
+                    redis.hsetnx("speed:site", "address_key", key)
+                key = redis.hget("speed:site", "address_key").decode()
+        except (RedisError, OSError) as error:
+            raise _no_redis(error) from None
+    os.environ[environment.ADDRESS_KEY] = key
 
 
 def check_redis() -> None:

@@ -21,6 +21,7 @@ SPEED_STOP_SECONDS = 10  # for a worker to stop. With two more for its superviso
 REDIS_URL = environment.redis_url()
 DEBUG = environment.switch("SPEED_DEBUG", False)
 SECRET_KEY = environment.secret_key(SPEED_DATA_DIR)
+SPEED_ADDRESS_KEY = environment.text(environment.ADDRESS_KEY) or SECRET_KEY
 DATABASES = {"default": environment.database(SPEED_DATA_DIR)}
 CHANNEL_LAYERS = environment.channel_layers(REDIS_URL)
 # Parts of pages are cached in each process. While templates are being edited, they are not.

@@ -57,6 +57,13 @@ def test_behind_a_proxy_on_loopback_nobody_can_lock_the_admin_out_for_others(sit
     assert not is_locked_out("198.51.100.8")
 
 
+def test_servers_on_one_redis_count_an_address_together(hosted_pair):
+    people = [Person(site, **{"X-Forwarded-For": "198.51.100.9"}) for site in hosted_pair] * 3
+    assert ["Too many" in each.post("/admin/login/", username="operator").text for each in people] == [False] * 5 + [
+        True
+    ]
+
+
 def test_an_ipv6_subscriber_is_one_address():
     assert address_key("2001:db8::1") == address_key("2001:db8::ffff") != address_key("2001:db8:0:1::1")
     assert address_key("::ffff:198.51.100.7") == address_key("198.51.100.7")

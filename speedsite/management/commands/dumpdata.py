@@ -8,5 +8,8 @@ class Command(dumpdata.Command):
 
     def handle(self, *labels: str, **options: Any) -> None:
         if "auth.user" in map(str.lower, labels):
-            labels, options["use_natural_foreign_keys"] = ("auth.group", *labels), True
+            labels = ("auth.group", *labels)
+            options["use_natural_foreign_keys"] = True
+        # These hold hashes of addresses, which no copy keeps.
+        options["exclude"] = [*options["exclude"], "games.quota", "games.connection"]
         super().handle(*labels, **options)

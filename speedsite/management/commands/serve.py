@@ -38,6 +38,7 @@ class Command(BaseCommand):
         set_up.keep_secret_key()
         if settings.REDIS_URL:
             set_up.check_redis()
+        set_up.choose_address_key()
         static_files.collect()
         connection.close()
         if connection.vendor == "postgresql":
