@@ -10,7 +10,7 @@ from ..codes import new_code
 from . import clock
 from .lifetimes import ROOM_DAYS
 
-NAMELESS = "—"  # in place of the name of someone who was removed or forgotten
+NAMELESS = "—"  # is shown in place of the name of someone who was removed or forgotten, and is never stored
 
 
 class PartyQuerySet(models.QuerySet["Party"]):
@@ -25,21 +25,22 @@ class PartyQuerySet(models.QuerySet["Party"]):
 
 class Party(models.Model):
     code = models.CharField(primary_key=True, max_length=32, default=new_code, editable=False)
+    screen_key = models.CharField(max_length=32, default=new_code, editable=False)  # in the big screen's address
+    # Null only if no free one was found, since the column is unique.
+    join_code = models.CharField(max_length=8, null=True, unique=True, editable=False)  # noqa: DJ001
     host = models.CharField(max_length=64, db_index=True, editable=False)
     language = models.CharField(max_length=8, editable=False)
     strict = models.BooleanField(default=True, editable=False)
+    locked = models.BooleanField(default=False, editable=False)
+    offered_only = models.BooleanField(default=False, editable=False)  # Nobody may type a name of their own.
+
     stage = models.PositiveSmallIntegerField(default=0, editable=False)  # 0 until the start
     finished = models.BooleanField(default=False, editable=False)
     draw = models.CharField(max_length=32, default=new_code, editable=False)  # seeds the order of the first stage
-    host_seen_at = models.DateTimeField(default=clock.now, editable=False)
-    last_active = models.DateTimeField("last activity", default=clock.now, editable=False)
-
-    # Only while newcomers may join. Null, since many parties have none and the column is unique.
-    join_code = models.CharField(max_length=8, null=True, unique=True, editable=False)  # noqa: DJ001
-    locked = models.BooleanField(default=False, editable=False)
-    offered_only = models.BooleanField(default=False, editable=False)  # Nobody may type a name of their own.
     waiting = models.BooleanField(default=False, editable=False)  # A stage is due, and fewer than two were here.
     resumes_at = models.DateTimeField(null=True, editable=False)  # when enough are back, and the rest have had a moment
+    host_seen_at = models.DateTimeField(default=clock.now, editable=False)
+    last_active = models.DateTimeField("last activity", default=clock.now, db_index=True, editable=False)
 
     objects = PartyQuerySet.as_manager()
 
@@ -52,6 +53,14 @@ class Party(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("party", args=[self.code])
 
+    @property
+    def screen_url(self) -> str:
+        return reverse("party_screen", args=[self.code, self.screen_key])
+
+    @property
+    def under_way(self) -> bool:
+        return (self.stage > 0 or self.waiting) and not self.finished
+
     def shows_names_to(self, player: str) -> bool:
         return player == self.host or self.members.filter(player=player, removed=False).exists()
 
@@ -59,25 +68,41 @@ class Party(models.Model):
 class Member(models.Model):
     party = models.ForeignKey(Party, models.CASCADE, related_name="members")
     player = models.CharField(max_length=64, db_index=True)
-    name = models.TextField()
+    name = models.TextField(blank=True, help_text="Empty once the player has been forgotten.")
+    name_fixed = models.BooleanField(default=False, help_text="The host replaced it, so its owner cannot change it.")
     late = models.BooleanField(default=False, help_text="Came after the start, and plays outside the title.")
-    removed = models.BooleanField(default=False)
-    keeps_place = models.BooleanField(default=False, help_text="Was removed only after the party had ended.")
-    left = models.BooleanField(default=False, help_text="Is `removed` by their own choice, and may join again.")
+    removed = models.BooleanField(default=False, help_text="Is out of the party: has `left`, was expelled, or both.")
+    left = models.BooleanField(default=False, help_text="Went by their own choice.")
+    expelled_at = models.DateTimeField(null=True, help_text="When the host removed them. They cannot join again.")
+    keeps_place = models.BooleanField(default=False, help_text="Went only after the party had ended.")
     seen_at = models.DateTimeField(null=True, help_text="When they joined, or last closed a socket on the party.")
-    claimed_by = models.CharField(
-        max_length=64, blank=True, default="", db_index=True, help_text="A browser that asks for the place."
-    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["party", "player"], name="one_member_per_player")]
 
     def __str__(self) -> str:
-        return self.name
+        return self.name or NAMELESS
 
     @property
     def shown_name(self) -> str:
-        return NAMELESS if self.removed and not self.left else self.name
+        return NAMELESS if self.expelled_at or not self.name else self.name
+
+
+class Claim(models.Model):
+    """Someone in another browser asks for a member's place, and the host decides."""
+
+    party = models.ForeignKey(Party, models.CASCADE, related_name="claims")
+    player = models.CharField(max_length=64, db_index=True)
+    # Null if nobody has the name that was typed. Its page says the same either way, so that no name can be guessed.
+    member = models.ForeignKey(Member, models.CASCADE, related_name="claims", null=True)
+    at = models.DateTimeField(default=clock.now)
+    declined = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["party", "player"], name="one_claim_per_player")]
+
+    def __str__(self) -> str:
+        return "a claim to a place"
 
 
 class Match(models.Model):
@@ -108,7 +133,7 @@ class Result(models.Model):
     margin = models.PositiveSmallIntegerField(default=0)
     replay = models.CharField(max_length=32, blank=True, db_index=True)
     at = models.DateTimeField(default=clock.now)
-    played = models.BooleanField(default=True, help_text="A card was laid, and the table itself named the winner.")
+    played = models.BooleanField(default=True, help_text="A card was laid, or someone resigned.")
 
     def __str__(self) -> str:
         return f"the result of {self.match}"
@@ -131,11 +156,13 @@ class PastMatch(models.Model):
 
 def match_in(room: str) -> Match | PastMatch | None:
     """The party's match that is, or was, played in a room."""
-    found = (
-        model.objects.filter(room=room).select_related("party", "first", "second").first()
-        for model in (Match, PastMatch)
+    if not room:
+        return None
+    related = ("party", "first", "second")
+    return (
+        Match.objects.filter(room=room).select_related(*related).first()
+        or PastMatch.objects.filter(room=room).select_related(*related).first()
     )
-    return next(filter(None, found), None) if room else None
 
 
 def _names_for(player: str, match: Match | PastMatch) -> list[str]:

@@ -1,185 +1,125 @@
-"""A party's socket. The sockets of one party in this process share one reading of it."""
+"""A party's socket. A program is told its match as JSON, and a page is sent the parts of itself that have changed."""
 
 import asyncio
-import logging
-import time
-from collections import defaultdict
-from collections.abc import Awaitable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
-from typing import ClassVar
-from weakref import WeakValueDictionary
+from contextlib import ExitStack
+from secrets import compare_digest
+from typing import Any, NamedTuple
 
-from django.db.models import Count
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import translation
 
-from ..codes import digest
-from ..consumers import messages
+from ..codes import find_code
 from ..consumers.messages import Close
 from ..consumers.waiting import WaitingConsumer
-from ..models import Listener, Party, clock
-from ..ordering.base import Gone, Unavailable
-from ..ordering.database import in_database
-from ..ordering.giving_way import after_moves
-from . import members, state
-from .board import Board
-from .referee import advance, party_group
+from ..models import Connection, Party, match_in
+from ..ordering.base import Gone
+from ..rooms import names
+from .board import Board, Parts, as_swaps
+from .open_parties import opened
+from .outlook import outlook_of
+from .referee import party_group
 
-logger = logging.getLogger(__name__)
-
-_VISIT_SECONDS = 30
 _rendering = ThreadPoolExecutor(1, "rendering")  # Several would render the shared parts several times.
 
 
-class OpenParty:
-    board: Board
+class Arrival(NamedTuple):
+    """What a socket reads once."""
 
-    def __init__(self, code: str) -> None:
-        self.code, self.turn = code, asyncio.Lock()
-        self.read_at = self.visited_at = -float(_VISIT_SECONDS)
-
-    async def read(self) -> None:
-        """Those who ask at about the same time share one reading. Raises Gone."""
-        asked_at = time.monotonic()
-        async with self.turn:
-            if self.read_at < asked_at:
-                began = time.monotonic()
-                self.board, self.read_at = Board(await in_database(state.read, self.code)), began
-
-
-_open: WeakValueDictionary[str, OpenParty] = WeakValueDictionary()
+    party: Party
+    own_name: str
+    seats: tuple[int | None, int | None] | None  # the members of the match whose page this is
 
 
 class PartyConsumer(WaitingConsumer):
-    waiting: ClassVar[set["PartyConsumer"]] = set()
-    _departed: ClassVar[set[str]] = set()
-    shown: Board | None = None
-    cards = ""  # the message that last gave the cards left
+    """`?html=` names the view: the party's `page`, its big `screen`, or another page, which may `follow` or `call`."""
+
+    view = ""
+    code = ""
+    sees_cards = False
+    sent_cards = ""
 
     async def enter(self, code: str) -> None:
-        self.party, self.parts = _open.setdefault(code, OpenParty(code)), dict[str, str]()
-        self._showing = asyncio.Lock()
-        self.html = self.query.get("html", "") if self.language else ""  # The view, for htmx in place of JSON.
-        if self.former:
-            self.player = await self.in_turn(members.known_as, code, self.player, self.former)
+        self.code, self.room = code, find_code(self.query.get("room", "")) or ""
+        self.view = self.query.get("html", "") if self.language else ""
+        self.sent: Parts = {}
+        self.stay = ExitStack()
+        if self.language and not self.view and "again" in self.query:
+            raise Gone  # A page that expects its parts as JSON reloads at this, and so finds the new release.
         await self.join_group(party_group(code))
-        await self.in_turn(members.arrive, code, self.player, self.process.id, self.connection)
-        await self.party.read()
-        self.waiting.add(self)
-        await self.show()
+        self.arrival = await self.in_turn(self._read_arrival)
+        self.party = self.stay.enter_context(opened(code, as_page=self.view not in ("follow", "call")))
+        if self.view in ("page", "screen"):
+            await self.join_group(self.party.cards_group)
+        party = self.arrival.party
+        # A big screen that is not the host's keeps the short code alive in its own right.
+        if self.view == "screen" and self.player != party.host:
+            self.player = party.screen_key
+        self.arrive(Connection.Kind.PARTY, party=code)
+        # Whoever has had a message counts as here, even for a Start that comes at once.
+        await self.process.presence.written()
+        await self.news()
 
-    async def leave_group(self) -> None:
-        self._departed.add(self.connection)
-        await super().leave_group()
+    async def leave(self) -> None:
+        self.stay.close()
 
-    @classmethod
-    async def record_departures(cls) -> None:
-        if departed := set(cls._departed):
-            await in_database(members.depart, departed)
-            cls._departed -= departed
-
-    @classmethod
-    async def refresh(cls, sockets: list["PartyConsumer"]) -> None:
-        try:
-            await sockets[0].party.read()
-        except Gone:
-            for socket in sockets:
-                await socket.hang_up(Close.NO_TABLE)
-        else:
-            for socket in sockets:
-                await socket.show()
-
-    @classmethod
-    async def refresh_all(cls) -> None:
-        """Read again each party that has changed without a notice, as it does when someone comes or goes."""
-        if parties := cls._by_party():
-            marks, now = await in_database(_marks, [party.code for party in parties]), clock.now()
-            stale = (
-                each for party, each in parties.items() if any(one.is_stale(marks.get(party.code), now) for one in each)
-            )
-            await _each_apart([cls.refresh(sockets) for sockets in stale])
-
-    def is_stale(self, mark: tuple[datetime, int] | None, now: datetime) -> bool:
-        shown = self.shown and self.shown.state
-        return not shown or mark != (shown.party.last_active, len(shown.listeners)) or (shown.changes_at or now) < now
-
-    @classmethod
-    async def advance_all(cls) -> None:
-        await _each_apart([cls._advance(party, sockets) for party, sockets in cls._by_party().items()])
-
-    async def show(self) -> None:
-        async with self._showing:
-            if self.party.board is not self.shown:
-                await self._show(self.party.board)
-
-    async def _show(self, board: Board) -> None:
-        shown = self.player, self.language, self.html or "page", self.query.get("here", "")
-        await after_moves()
-        parts = await asyncio.wrap_future(_rendering.submit(board.parts, *shown)) if self.language else {}
-        changed = {name: html for name, html in parts.items() if self.parts.get(name) != html}
-        if not self.html:
-            await self.tell(
-                type="party", match=board.match_of(self.player) or None, finished=board.state.party.finished
-            )
+    async def news(self, event: dict[str, Any] | None = None) -> None:
+        board = await self.party.read()
+        if not self.view:
+            room = outlook_of(board.state, self.player).room
+            match = reverse("room", args=[room]) if room else None
+            await self.tell(type="party", match=match, finished=board.state.party.finished)
+            return
+        parts = await asyncio.wrap_future(_rendering.submit(self._parts, board))
+        changed = {id_: html for id_, html in parts.items() if self.sent.get(id_) != html}
+        self.sent |= changed
         if changed:
-            await self.say(_as_swaps(changed) if self.html else _as_json(changed))
-            self.cards = ""
-        self.shown, self.parts = board, parts
+            await self.say(as_swaps(changed) if self.view in ("page", "screen") else "".join(changed.values()))
+        if changed.keys() & {"party-stage", "party-screen"}:
+            self.sent_cards = ""
+        await self.cards_changed()
 
-    @classmethod
-    async def _advance(cls, party: OpenParty, sockets: list["PartyConsumer"]) -> None:
-        before = party.board.state
-        # A notice on another page does not keep a party from expiring.
-        looking = [each for each in sockets if each.html not in ("call", "follow")]
-        if looking and time.monotonic() - party.visited_at > _VISIT_SECONDS:
-            party.visited_at = time.monotonic()
-            await in_database(members.note_visit, party.code, any(each.player == before.party.host for each in sockets))
-        after, left = await advance(before)
-        if after is not before:
-            await cls.refresh(sockets)
-        forms = {"": messages.encoded({"type": "cards", "left": left})}
-        forms["page"] = forms["screen"] = party.board.cards_left(left)
-        for socket in sockets:
-            if socket.parts and (cards := forms.get(socket.html)) and socket.cards != cards:
-                socket.cards = cards
-                await socket.say(cards)
+    async def cards_changed(self, event: dict[str, Any] | None = None) -> None:
+        if self.sees_cards and self.party.cards != self.sent_cards:
+            self.sent_cards = self.party.cards
+            await self.say(self.sent_cards)
 
-    @classmethod
-    def _by_party(cls) -> dict[OpenParty, list["PartyConsumer"]]:
-        parties = defaultdict(list)
-        for socket in cls.waiting:
-            parties[socket.party].append(socket)
-        return parties
+    async def hang_up(self, code: Close) -> None:
+        if code is Close.NO_TABLE and self.view:
+            context = {"view": self.view, "code": self.code, "at_match": bool(self.room)}
+            with translation.override(self.language):
+                farewell = render_to_string("games/party/gone.html", context)
+            await self.say(farewell)
+        await super().hang_up(code)
 
+    def _read_arrival(self) -> Arrival:
+        party = Party.objects.filter(code=self.code).first()
+        if party is None:
+            raise Gone
+        has_key = compare_digest(self.query.get("key", "").encode(), party.screen_key.encode())
+        if self.view == "screen" and not (has_key or self.player == party.host):
+            raise Gone
+        match = match_in(self.room)
+        return Arrival(
+            party=party,
+            own_name=names.of_players([self.player]).get(self.player, "") if self.view == "page" else "",
+            seats=(match.first_id, match.second_id) if match and match.party_id == party.code else None,
+        )
 
-def _marks(codes: list[str]) -> dict[str, tuple[datetime, int]]:
-    """What tells whether each party has changed: its last activity, and how many sockets it has."""
-    counts = dict(Listener.objects.live().filter(party__in=codes).values_list("party").annotate(Count("id")))
-    return {
-        code: (at, counts.get(code, 0))
-        for code, at in Party.objects.filter(code__in=codes).values_list("code", "last_active")
-    }
-
-
-def _as_swaps(parts: dict[str, str]) -> str:
-    return "".join(
-        html if name == "call" else f'<div id="party-{name}" hx-swap-oob="innerHTML">{html}</div>'
-        for name, html in parts.items()
-    )
-
-
-def _as_json(parts: dict[str, str]) -> str:
-    """A page of the last release has no form for the parts' buttons to post, so one goes with its head."""
-    form = {"head": '<form id="post" method="post"><input type="hidden" name="csrfmiddlewaretoken"></form>'}
-    named = {
-        name: [digest(html)[:8], form.get(name, "") + html]
-        for name, html in parts.items()
-        if name not in ("tools", "code")
-    }
-    return messages.encoded({"type": "parts", "parts": named})
-
-
-async def _each_apart(steps: list[Awaitable[None]]) -> None:
-    """One party's fault or slowness touches no other."""
-    for error in await asyncio.gather(*steps, return_exceptions=True):
-        if isinstance(error, Exception) and not isinstance(error, Gone | Unavailable):
-            logger.error("A party's step failed, and will be tried again", exc_info=error)
+    def _parts(self, board: Board) -> Parts:
+        player, language = self.player, self.language
+        if self.view == "screen":
+            self.sees_cards = True
+            return board.screen(language)
+        if self.view == "page":
+            outlook = outlook_of(board.state, player)
+            # A page that is on its way to a match needs nothing else, and a whole party sets off at once.
+            self.sees_cards = outlook.sees_names and not outlook.room
+            if outlook.room:
+                return board.call_to_match(player, language)
+            return board.page(player, language, self.arrival.own_name)
+        parts = {"party-call": board.notice(player, language, follows=self.view == "follow", room=self.room)}
+        if self.arrival.seats:
+            parts["names"] = board.names_at_table(player, self.arrival.seats)
+        return parts

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, takewhile
 from typing import TypeAlias
 
 
@@ -12,6 +12,7 @@ class Standing:
     late: bool = False
     removed: bool = False
     missed: int = 0  # stages for which they were away
+    unplayed: int = 0  # matches to which they were called, and for which they did not get ready
     wins: int = 0
     played_wins: int = 0  # those in which a card was laid
     losses: int = 0
@@ -24,16 +25,22 @@ class Standing:
     def unbeaten(self) -> bool:
         return not (self.losses or self.late or self.missed or self.removed)
 
+    @property
+    def was_absent(self) -> bool:
+        return bool(self.missed or self.unplayed)
+
 
 Pair: TypeAlias = tuple[Standing, Standing]
 
 
 def ranked(standings: Sequence[Standing]) -> list[Standing]:
     """The best first. Those who are level keep their order."""
-    return sorted(
-        standings,
-        key=lambda each: (each.removed, not each.unbeaten, -each.wins - each.sat_out / 2, -each.lasted, -each.margin),
-    )
+    return sorted(standings, key=_rank)
+
+
+def _rank(each: Standing) -> tuple[float, ...]:
+    score = each.wins + each.sat_out / 2
+    return each.removed, not each.unbeaten, -score, -each.lasted, each.was_absent, -each.margin
 
 
 def champion(standings: Sequence[Standing]) -> Standing | None:
@@ -42,8 +49,22 @@ def champion(standings: Sequence[Standing]) -> Standing | None:
 
 
 def final_order(standings: Sequence[Standing]) -> list[Standing]:
+    """The champion comes first, and nobody who was absent comes before the last of the others to be beaten."""
     first = champion(standings)
-    return sorted(ranked(standings), key=lambda each: each is not first)
+    others = [each for each in ranked(standings) if each is not first]
+    present = [each for each in others if not each.was_absent]
+    if present:
+        finalist = max(present, key=lambda each: each.lasted)
+        down_to = others.index(finalist) + 1
+        others[:down_to] = sorted(others[:down_to], key=lambda each: each.was_absent)
+    return [first, *others] if first else others
+
+
+def podium(order: Sequence[Standing]) -> list[Standing]:
+    """The first three of the final order, as far as each has won a match that was played."""
+    if champion(order) is None:
+        return []
+    return list(takewhile(lambda each: each.played_wins, order[:3]))
 
 
 def is_over(standings: Sequence[Standing], stages: int) -> bool:

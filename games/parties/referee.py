@@ -1,8 +1,10 @@
 """Looking at a party's running matches, and taking its next step when it is due."""
 
+from contextlib import suppress
+
 from ..consumers.process import for_views, this_process
 from ..consumers.waiting import notify
-from ..engine.commands import Forfeit
+from ..engine.commands import CallOff, Forfeit
 from ..engine.position import BOTH
 from ..engine.table import Table
 from ..models import Match
@@ -11,36 +13,46 @@ from ..ordering.database import in_database
 from . import stages
 from .state import GRACE, State
 
+CardsLeft = dict[str, list[int]]  # by room, and then by seat
+
 
 def party_group(code: str) -> str:
     return f"party.{code}"
 
 
-async def advance(state: State) -> tuple[State, dict[str, list[int]]]:
+async def advance(state: State) -> tuple[State, CardsLeft]:
     """Returns the party as it then is, and the cards left in each running match. Raises Gone."""
-    tables = {match: await _table_of(state, match) for match in ([] if state.party.finished else state.running)}
+    tables = {match: await _table_of(state, match) for match in state.running}
     results = [result for match, table in tables.items() if (result := stages.result_of(state, match, table))]
     # After a fault of the server everyone is away for a moment, and nobody should miss a stage for that.
     ordering = this_process().ordering
     settled = ordering.now() - ordering.up_since > GRACE.total_seconds() * 1000 or len(state.here) == state.count
     if results or (state.is_due and (settled or state.is_over)):
-        state = await in_database(stages.step, state.party.code, results, settled)
+        state = await in_database(stages.step, state.party.code, results, may_pair=settled)
         await notify(party_group(state.party.code))
     left = {
-        match.room_id or "": [table.position.cards_left(seat) for seat in BOTH]
-        for match, table in tables.items()
-        if table
+        match.room_id: [table.position.cards_left(seat) for seat in BOTH]
+        for match in state.running
+        if match.room_id and (table := tables.get(match))
     }
-    return state, {
-        match.room_id: left[match.room_id] for match in state.running if match.room_id and match.room_id in left
-    }
+    return state, left
+
+
+async def call_off_matches(state: State) -> None:
+    """Those that were under way when the party was ended. A second time it does nothing."""
+    for match in state.unsettled if state.party.finished else []:
+        if match.room_id:
+            with suppress(Gone), this_process().tables.use(match.room_id) as table:
+                await table.refresh()
+                await table.submit(0, CallOff())
 
 
 advance_from_view = for_views(advance)
+call_off_from_view = for_views(call_off_matches)
 
 
 async def _table_of(state: State, match: Match) -> Table | None:
-    """Looking also runs the table's clocks, which matters when both players have gone. None if its room is gone."""
+    """None if its room is gone. Someone who is out of the party forfeits."""
     if match.room_id is None:
         return None
     try:

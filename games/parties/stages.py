@@ -1,47 +1,46 @@
 """A party's way from stage to stage. Any process may take any step, and a second time it does nothing."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 
 from django.conf import settings
+from django.db import transaction
 
 from ..codes import digest, new_code
 from ..deals import fresh_table
-from ..engine import record
+from ..engine import record, stored
 from ..engine.position import OTHER
 from ..engine.table import Mode, Phase, Table
 from ..engine.terms import in_a_party
 from ..models import Match, Party, PastMatch, Result, Room, Seat, StoredTable, clock
-from ..models.parties import NAMELESS
+from ..ordering import forget
 from ..ordering.replays import replay_id
-from ..rooms.opening import open_room
 from . import pairing
-from .members import FEWEST, locked
+from .locking import locked
+from .members import FEWEST
 from .state import State, breath, read
+
+MOST_PAST_MATCHES = 400  # about two whole parties of 64
 
 
 def start(code: str) -> None:
     """From the lobby, or again with the same people. A second press does nothing."""
-    before = read(code)
-    with _rooms_ahead(before, before.party.finished or not before.party.stage) as rooms, locked(code) as party:
+    with locked(code) as party:
         if (party.stage and not party.finished) or party.members.filter(removed=False).count() < FEWEST:
             return
-        played = party.matches.exclude(room=None)
-        PastMatch.objects.bulk_create(
-            PastMatch(party=party, first_id=each.first_id, second_id=each.second_id, room_id=each.room_id)
-            for each in played
-        )
-        party.matches.all().delete()
-        party.members.filter(name=NAMELESS, removed=True).delete()
+        if party.stage:
+            _put_matches_away(party)
+        party.members.filter(name="").delete()
         party.members.update(late=False, keeps_place=False)
         party.stage, party.finished, party.draw = 0, False, new_code()
-        _open_stage(read(code, party), rooms)
+        _open_stage(read(code, party))
 
 
 def end(code: str) -> None:
     """End it with the standings as they are. A match that is under way no longer counts."""
     with locked(code) as party:
-        party.finished, party.waiting = party.stage > 0, False
+        party.finished = party.stage > 0
+        party.waiting, party.resumes_at = False, None
 
 
 def result_of(state: State, match: Match, table: Table | None) -> Result | None:
@@ -50,13 +49,9 @@ def result_of(state: State, match: Match, table: Table | None) -> Result | None:
         return None
     replay = replay_id(match.room_id, table) if match.room_id and table else ""
     if table is None or (winner := table.outcome.winner) is None:
-        return Result(
-            match=match,
-            winner=int(digest(f"{state.party.draw} {match.id}"), 16) % 2,
-            how="lot",
-            replay=replay,
-            played=False,
-        )
+        lot = int(digest(f"{state.party.draw} {match.id}"), 16) % 2
+        played = table is not None and record.has_play(table.record)
+        return Result(match=match, winner=lot, how="lot", replay=replay, played=played)
     margin = table.position.cards_left(OTHER[winner]) if table.outcome.ended == "cards" else 0
     how = table.forfeit_reason or table.outcome.ended
     played = record.has_play(table.record) or how == "resign"
@@ -65,9 +60,7 @@ def result_of(state: State, match: Match, table: Table | None) -> Result | None:
 
 def step(code: str, results: Sequence[Result], may_pair: bool = True) -> State:
     """Write these results, and go on to the next stage or the end if it is time."""
-    before = read(code)
-    pairing_due = may_pair and before.is_due and not (before.is_over or before.party.waiting)
-    with _rooms_ahead(before, pairing_due) as rooms, locked(code) as party:
+    with locked(code) as party:
         current = set() if party.finished else set(party.matches.values_list("id", flat=True))
         Result.objects.bulk_create([each for each in results if each.match_id in current], ignore_conflicts=True)
         state = read(code, party)
@@ -77,43 +70,52 @@ def step(code: str, results: Sequence[Result], may_pair: bool = True) -> State:
             elif party.waiting and not party.resumes_at:
                 party.resumes_at = clock.now() + breath()
             elif may_pair:
-                _open_stage(state, rooms)
+                _open_stage(state)
     return read(code)
 
 
-@contextmanager
-def _rooms_ahead(state: State, wanted: bool) -> Iterator[dict[bool, list[Room]]]:
-    """Opens the next stage's rooms before the party is locked, since with SQLite that lock holds up every move.
-
-    They are listed by whether play in them is strict. Those that are still listed afterwards are deleted.
-    """
-    rooms = [_new_room(state.party) for _ in range(len(state.here) // 2 * wanted)]
-    yield {state.party.strict: rooms}
-    if rooms:
-        StoredTable.objects.filter(code__in=[room.code for room in rooms]).delete()
-
-
-def _new_room(party: Party) -> Room:
-    table = fresh_table(Mode.ONLINE, terms=in_a_party(settings.SPEED_PATIENCE_MS, party.strict))
-    return open_room(table=table, kind=Room.Kind.MATCH, party=party, language=party.language)
+def _put_matches_away(party: Party) -> None:
+    """The newest matches that were played keep their rooms, through which their replays have names."""
+    played = party.matches.filter(result__played=True).exclude(room=None).order_by("id")
+    PastMatch.objects.bulk_create(
+        PastMatch(party=party, first_id=each.first_id, second_id=each.second_id, room_id=each.room_id)
+        for each in played
+    )
+    party.matches.all().delete()
+    kept = party.past_matches.exclude(room=None).order_by("-id").values_list("room", flat=True)[:MOST_PAST_MATCHES]
+    rooms = StoredTable.objects.lock(party.rooms.exclude(code__in=list(kept)).values_list("code", flat=True))
+    StoredTable.objects.filter(code__in=rooms).delete()
+    transaction.on_commit(partial(forget, rooms), robust=True)
 
 
-def _open_stage(state: State, opened: dict[bool, list[Room]]) -> None:
+def _open_stage(state: State) -> None:
     party = state.party
     party.waiting, party.resumes_at = len(state.here) < 2, None
     if party.waiting:
         return
     pairs, resting = pairing.next_stage([each for each in state.standings if each.member in state.here])
     party.stage += 1
-    matches, seats, rooms = [], list[Seat](), opened.get(party.strict)
-    for pair in pairs:
-        room, (first, second) = (
-            rooms.pop() if rooms else _new_room(party),
-            (state.members[each.member] for each in pair),
-        )
+    matches, seats = [], []
+    for pair, room in zip(pairs, _open_rooms(party, len(pairs)), strict=True):
+        first, second = (state.members[each.member] for each in pair)
         matches.append(Match(party=party, stage=party.stage, first=first, second=second, room=room))
-        seats += (Seat(room=room, number=number, player=each.player) for number, each in enumerate((first, second)))
+        seats += [Seat(room=room, number=0, player=first.player), Seat(room=room, number=1, player=second.player)]
     if resting:
         matches.append(Match(party=party, stage=party.stage, first_id=resting.member))
     Seat.objects.bulk_create(seats)
     Match.objects.bulk_create(matches)
+
+
+def _open_rooms(party: Party, count: int) -> list[Room]:
+    terms = in_a_party(settings.SPEED_PATIENCE_MS, party.strict)
+    tables = StoredTable.objects.bulk_create(
+        StoredTable(state=stored.dump(fresh_table(Mode.ONLINE, terms=terms))) for _ in range(count)
+    )
+    rooms = [
+        Room(storedtable_ptr=table, code=table.code, kind=Room.Kind.MATCH, party=party, language=party.language)
+        for table in tables
+    ]
+    for room in rooms:
+        # bulk_create refuses a model with a parent table. A raw save, as of a fixture, writes the child's row alone.
+        room.save_base(raw=True, force_insert=True)
+    return rooms

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.parties.pairing import Standing, champion, is_over, next_stage, ranked
+from games.parties.pairing import Standing, champion, final_order, is_over, next_stage, podium, ranked
 
 
 def can_avoid_repeats(people):
@@ -63,3 +63,13 @@ def test_it_ends_whoever_comes_late_or_is_removed(size):
             random.choice(people[1:]).removed |= random.random() < 0.5
             people += [Standing(len(people), late=True)] * (random.random() < 0.5)
         assert not (best := champion(people)) or (best.played_wins and not best.late and not best.removed)
+
+
+def test_nobody_who_was_absent_is_placed_above_the_beaten_finalist():
+    winner = Standing(1, wins=2, played_wins=2, lasted=2)
+    finalist = Standing(2, sat_out=1, losses=1, lasted=1, margin=-9)
+    went_home = Standing(3, wins=1, played_wins=1, lasted=1, missed=1)
+    never_came = Standing(4, wins=1, losses=1, lasted=1, unplayed=2)
+    order = final_order([never_came, went_home, finalist, winner])
+    assert order[:2] == [winner, finalist]
+    assert podium(order) == [winner]

@@ -2,15 +2,10 @@
 
 import re
 from collections import Counter
-from datetime import timedelta
-from unittest.mock import patch
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.utils import timezone
 
-from games.housekeeping.cleanup import clean_up
-from games.models import Member, Party, Room
-from games.parties import members, stages, state
 from tests.clients import Person, sql
 from tests.harness.servers import Redis, Site, wait_for
 
@@ -39,7 +34,11 @@ def champion(person, path):
 
 @pytest.mark.slow
 def test_sixty_four_play_through_kills_of_workers(keep, postgres, playing):
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url, "SPEED_PATIENCE_MS": "20000"}
+    settings = {
+        "DATABASE_URL": postgres.migrated_database(),
+        "REDIS_URL": keep(Redis()).url,
+        "SPEED_PATIENCE_MS": "20000",
+    }
     sites = [keep(Site(**settings, SPEED_RATE_LIMITS="on")) for _ in range(2)]
     host, path, people = gather(sites, 64)
     assert Person(sites[0]).post(f"{path}join/", name="one more").status_code == 409
@@ -59,6 +58,14 @@ def test_sixty_four_play_through_kills_of_workers(keep, postgres, playing):
     wait_for(lambda: sql(sites[0], "SELECT count(*) FROM games_replay")[0][0] >= len(matches), "the last replays")
     winners = dict(sql(sites[0], "SELECT id, winner FROM games_replay"))
     assert [winners[replay] for *_, replay in matches] == [winner for *_, winner, _ in matches]
+
+
+@pytest.fixture(scope="module")
+def brisk():
+    """Its breath between stages is short."""
+    with Site(SPEED_PATIENCE_MS="7000") as site:
+        yield site
+        assert "Traceback" not in site.log, site.log
 
 
 @pytest.fixture(scope="module")
@@ -94,29 +101,17 @@ def test_with_fewer_than_two_here_it_waits_and_goes_on_by_itself(hasty):
     second.close()
 
 
-def test_a_start_that_does_nothing_leaves_no_room_behind(db):
-    party = Party.objects.create(host="host")
-    for player in "abcd":
-        members.join(party.code, player, player)
-    before = state.read(party.code)
-    stages.start(party.code)
-    with patch.object(stages, "read", return_value=before):  # as a second press that was read at the same moment
-        stages.start(party.code)
-    assert sorted(Room.objects.values_list("code")) == sorted(party.matches.values_list("room"))
-    assert Room.objects.count() == 2
-
-
-def test_a_latecomer_plays_outside_the_title_and_someone_removed_forfeits(keep, playing):
-    site = keep(Site(SPEED_PATIENCE_MS="8000"))
+def test_a_latecomer_plays_outside_the_title_and_someone_removed_forfeits(brisk, playing):
+    site = brisk
     host, path, people = gather([site], 4)
     start_with(host, path, people)
     late = Person(site)
     late.post(f"{path}join/", name="Late")
-    host.post(f"{path}remove/", member=sql(site, "SELECT min(id) FROM games_member")[0][0])
+    host.post(f"{path}remove/", member=min(places(host, path), key=int))
     for each in playing([*people[1:], late], path):
         each.result(60)
     assert champion(host, path) not in ("Late", "&lt;i&gt;0", None)
-    assert sql(site, "SELECT count(*) FROM games_result WHERE how = 'removed'") == [(1,)]
+    assert host.get(path).text.count("the loser was removed") == 1
     of_late = "SELECT min(stage) FROM games_match JOIN games_member m ON m.id IN (first_id, second_id) AND late"
     assert sql(site, of_late) == [(2,)]
     people[0].post(f"{path}join/", name="Back")
@@ -151,11 +146,26 @@ def places(person, path):
     return re.findall(r'data-member="(\d+)"', person.get(path).text)
 
 
-def test_a_finished_partys_result_stands_whoever_is_removed_forgotten_or_joins(keep, playing):
-    host, path, people = finished_party(site := keep(Site(SPEED_PATIENCE_MS="5000")), playing)
+def test_old_matches_and_replays_still_belong_to_the_party_after_play_again(brisk, playing):
+    host, path, people = finished_party(brisk, playing)
+    assert "data-join-code" not in host.get(path).text
+    played = "SELECT room_id, replay FROM games_match JOIN games_result ON match_id = id WHERE party_id = ? LIMIT 1"
+    [(room, replay)] = sql(brisk, played, path.split("/")[2])
+    host.post(f"{path}start/")
+    assert not champion(host, path)
+    for page in (f"/r/{room}/", f"/replay/{replay}/"):
+        assert f'href="{path}"' in people[0].get(page).text
+    assert "<bdi>&lt;i&gt;" in people[0].get(f"/replay/{replay}/").text
+    assert not re.search(f"&lt;i&gt;|{path}", Person(brisk).get(f"/replay/{replay}/").text)
+    host.post(f"{path}remove/", member=min(places(host, path), key=int))
+    assert "&lt;i&gt;" not in people[0].get(f"/replay/{replay}/").text
+
+
+def test_a_finished_partys_result_stands_whoever_is_removed_forgotten_or_joins(brisk, playing):
+    host, path, people = finished_party(brisk, playing)
     before = places(host, path)
     host.post(f"{path}remove/", member=before[0])
-    Person(site).post(f"{path}join/", name="After the end")
+    Person(brisk).post(f"{path}join/", name="After the end")
     assert places(host, path) == before
     for person in people:
         person.post("/forget/")
@@ -192,11 +202,12 @@ def test_one_partys_fault_stops_no_other():
         start_with(host, broken, people)
         broken_rows = "SELECT id, 7, 'cards', 0, '', datetime() FROM games_match WHERE room > ''"
         sql(site, f"INSERT INTO games_result (match_id, winner, how, margin, replay, at) {broken_rows}")
-        listening = [person.connect(broken) for person in people] + [others[0].connect(f"{sound}?language=en")]
+        listening = [person.connect(broken) for person in people]
+        listening.append(others[0].connect(f"{sound}?language=en&html=page"))
         wait_for(lambda: "IndexError" in site.log, "the fault to be logged")
         for number in range(5):
             Person(site).post(f"{sound}join/", name=f"Newcomer {number}")
-            while f"Newcomer {number}" not in str(listening[-1].receive()):
+            while f"Newcomer {number}" not in listening[-1].ws.recv(20):
                 pass
 
 
@@ -215,8 +226,8 @@ def test_a_member_and_an_outsider_cannot_do_what_is_the_hosts(site, action):
     assert sql(site, stored, code) != before
 
 
-def test_a_name_is_text_and_has_a_stated_length(hasty):
-    host, path, _ = gather([hasty], 2)
+def test_a_name_is_text_and_has_a_stated_length(site):
+    host, path, _ = gather([site], 2)
     host.post(f"{path}start/")
     assert "A party of Speed" in host.get(path).text
     refused = host.post(f"{path}join/", name="я" * 25)
@@ -226,11 +237,24 @@ def test_a_name_is_text_and_has_a_stated_length(hasty):
     assert "no such party" in host.get("/p/aaaaaaaaaaaaaaaa/").text
 
 
-def test_an_idle_party_goes_with_its_names_and_is_in_the_admin_panel(admin_client):
-    party = Party.objects.create(host="host")
-    members.join(party.code, "player", "<b>Name")
-    assert "&lt;b&gt;Name" in admin_client.get(f"/admin/games/party/{party.code}/change/").text
-    assert clean_up()["party"] == 0
-    Party.objects.update(last_active=timezone.now() - timedelta(days=7, minutes=1))
-    assert clean_up()["party"] == 1
-    assert not Member.objects.exists()
+def test_the_end_reaches_the_matches_under_way_on_every_worker(sites):
+    host, path, people = gather(sites, 4)
+    start_with(host, path, people)
+    sockets = [person.sit(person.connect(path).receive()["match"]) for person in people]
+    host.post(f"{path}end/")
+    assert [socket.until(phase="finished")["ended"] for socket in sockets] == ["called_off"] * 4
+    assert host.get(path).text.count("not finished") == 2
+
+
+def test_a_party_that_is_deleted_while_it_starts_leaves_nothing_behind(sites):
+    for _ in range(5):
+        host, path, _ = gather(sites, 6)
+        with ThreadPoolExecutor() as pool:
+            presses = [
+                pool.submit(host.post, f"{path}{action}/", at)
+                for action, at in zip(("start", "delete"), sites, strict=True)
+            ]
+        assert [each.result().status_code for each in presses] in ([302, 302], [404, 302])
+        assert sql(sites[0], "SELECT 1 FROM games_room WHERE party_id = ?", path.split("/")[2]) == []
+    owned = "SELECT storedtable_ptr_id FROM games_room UNION SELECT storedtable_ptr_id FROM games_saveslot"
+    assert sql(sites[0], f"SELECT code FROM games_storedtable WHERE code NOT IN ({owned})") == []

@@ -4,6 +4,7 @@ import { all } from "../dom.js";
 import { on } from "../events.js";
 import { upload } from "../transport/saves.js";
 import { fetchNews } from "../ui/documents.js";
+import { fitNames } from "./big_screen.js";
 
 // A refused form is answered at its own address.
 for (const { dataset } of all(document, "[data-address]")) history.replaceState(null, "", dataset.address);
@@ -14,3 +15,7 @@ addEventListener("popstate", () => location.pathname !== opened && location.relo
 if (document.querySelector("[data-rounds]")) upload().then((rounds) => rounds && location.reload());
 // After an upgrade the site answers the request for news by reloading the page.
 on("release", fetchNews);
+
+fitNames();
+on("documents", fitNames);
+addEventListener("resize", fitNames);

@@ -1,35 +1,50 @@
 // What every page does about htmx, which fetches and receives its documents.
 
 import "../documents/failures.js";
-import { news } from "../documents/htmx.js";
+import { news, onHtmx } from "../documents/htmx.js";
 import { createWebSocket } from "../documents/sockets.js";
 import { all, localTimes, one, within } from "../dom.js";
 import { emit, on } from "../events.js";
-import { token } from "../transport/site.js";
+import { reach, token } from "../transport/site.js";
 import { keepAwake } from "./screen.js";
 import { secureLinks } from "./share.js";
 
 const NEVER_MS = 2 ** 31 - 1;
 /** The page that is being opened. To ask for it again would start its loading afresh. */
 let following = "";
+/** @type {"absent" | "loading" | "ready"} */
+let htmxState = "absent";
 
-/** @type {(name: string, listener: (detail: any, target: HTMLElement) => void) => void} */
-export function onHtmx(name, listener) {
-  addEventListener(`htmx:${name}`, (event) => listener(Object(event).detail, Object(event.target)));
+/** The first call loads htmx, which no table should wait for. */
+export function fetchNews() {
+  if (htmxState === "ready") htmx.trigger(news, "refresh");
+  else loadHtmx();
 }
-export const fetchNews = () => "htmx" in window && htmx.trigger(news, "refresh");
 
-/** htmx is loaded only now, so that no table waits for it. */
 function loadHtmx() {
+  if (htmxState !== "absent") return;
+  htmxState = "loading";
   const { content } = /** @type {HTMLTemplateElement} */ (one(document, "#htmx"));
-  const scripts = [...document.importNode(content, true).querySelectorAll("script")];
-  scripts[scripts.length - 1].onload = () => {
-    Object.assign(htmx, { createWebSocket });
-    Object.assign(htmx.config, { wsReconnectDelay: () => NEVER_MS });
-    fetchNews();
-  };
-  for (const script of scripts) document.head.append(Object.assign(script, { async: false }));
+  const [core, extension] = document.importNode(content, true).querySelectorAll("script");
+  const ready = "htmx" in window ? Promise.resolve() : run(core);
+  ready
+    .then(() => run(extension))
+    .then(() => {
+      Object.assign(htmx, { createWebSocket });
+      Object.assign(htmx.config, { wsReconnectDelay: () => NEVER_MS });
+      htmxState = "ready";
+      fetchNews();
+    })
+    .catch(() => {
+      htmxState = "absent";
+      // It is tried again when the site answers.
+      reach();
+    });
 }
+
+/** @type {(script: HTMLScriptElement) => Promise<unknown>} */
+const run = (script) =>
+  new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));
 
 function prepare() {
   localTimes(document);
@@ -57,5 +72,9 @@ addEventListener(
 );
 
 prepare();
-if (document.readyState === "complete") loadHtmx();
+// A newcomer at the first page has no news, and downloads htmx only once they begin.
+if (document.querySelector("#app:not([data-known]) [data-kind=solo]") && !news.matches("[hx-get*='party=']")) {
+  on("dialog", loadHtmx);
+  on("state", (_before, { phase }) => phase !== "waiting" && loadHtmx());
+} else if (document.readyState === "complete") loadHtmx();
 else addEventListener("load", loadHtmx);
