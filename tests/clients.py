@@ -10,6 +10,7 @@ import msgspec
 import psycopg
 import pytest
 import requests
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import connect
 
@@ -19,6 +20,13 @@ from games.engine.cards import fits
 from games.engine.table import Mode, new_table
 
 from .admission import admitted  # noqa: F401
+
+
+_ADD_OPERATOR = """
+    INSERT INTO auth_user
+    (username, password, is_superuser, is_staff, is_active, first_name, last_name, email, date_joined)
+    VALUES ('operator', ?, TRUE, TRUE, TRUE, '', '', '', '2020-01-01 00:00:00') ON CONFLICT DO NOTHING
+"""
 
 
 class Person:
@@ -46,8 +54,7 @@ class Person:
 
     def signed_in(self):
         """As an operator."""
-        make = "User.objects.filter(username='operator') or User.objects.create_superuser('operator', password='right')"
-        self.site.run("shell", "-c", make)
+        sql(self.site, _ADD_OPERATOR, PBKDF2PasswordHasher().encode("right", "salt", iterations=1))
         assert self.post("/admin/login/", username="operator", password="right").status_code == 302
         return self
 
