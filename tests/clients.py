@@ -19,9 +19,6 @@ from games.engine import stored
 from games.engine.cards import fits
 from games.engine.table import Mode, new_table
 
-from .admission import admitted  # noqa: F401
-
-
 _ADD_OPERATOR = """
     INSERT INTO auth_user
     (username, password, is_superuser, is_staff, is_active, first_name, last_name, email, date_joined)

@@ -59,7 +59,8 @@ def keep():
 
 
 def _assert_quiet(site):
-    assert "Traceback" not in site.log, site.log
+    if (at := site.log.find("Traceback")) >= 0:
+        pytest.fail(f"The site logged a traceback:\n{site.log[max(0, at - 500) : at + 8000]}")
 
 
 @pytest.fixture(scope="session")

@@ -195,3 +195,10 @@ def against_socket(visit, site, position, strict=False, **options):
     screen.ready().phase("playing").still()
     other.until(phase="playing")
     return screen, other
+
+
+def win_quickly(screen):
+    screen.ready().phase("playing")
+    for key in "sf":
+        screen.page.keyboard.press(key)
+    return screen.phase("finished")

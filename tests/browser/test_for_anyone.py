@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.engine.table import Mode
 from tests.clients import Person, room_at
-from tests.positions import OPENING
+from tests.positions import OPENING, position
 
 
 def test_the_language_follows_the_browser_and_can_be_switched(visit):
@@ -82,3 +83,16 @@ def test_someone_who_came_by_the_russian_address_goes_on_in_russian(visit):
 def test_a_browser_that_is_too_old_is_told(visit):
     expect(visit().phase("waiting").page.get_by_text("too old")).to_be_hidden()
     expect(visit(script="delete window.structuredClone").page.get_by_text("too old")).to_be_visible()
+
+
+def test_russian_letters_are_a_preference(visit, picture):
+    screen = visit(locale="ru").lay_out(
+        position(("JH QS KD AC 5C", "7C 2D 9H TC TD"), "QH KS", reserves=("3C 3D", "4C 4D")), Mode.COMPUTER
+    )
+    jack = screen.page.locator("#rJ")
+    latin = jack.get_attribute("d")
+    screen.button("Меню").click()
+    screen.page.get_by_label("В, Д, К и Т на картах").click()
+    screen.page.reload()
+    expect(jack).not_to_have_attribute("d", latin)
+    picture(screen.phase("waiting").still(), "russian-letters")
