@@ -5,6 +5,7 @@ import re
 from itertools import pairwise
 
 import pytest
+from django.utils import translation
 from msgspec.json import encode
 from playwright.sync_api import expect
 
@@ -25,6 +26,11 @@ from .screen import DESKTOP, Screen, play_out
 CHAIN = position(("KC KD KH KS 9C", "7H 6C 5D 4H --"), "8S 8D", reserves=("JC", "JD"))
 
 
+def in_russian(english):
+    with translation.override("ru"):
+        return translation.gettext(english)
+
+
 @pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
 def test_with_the_server_gone_rounds_are_played_and_reach_it_later_once(visit, keep):
     site = keep(Site())
@@ -33,15 +39,15 @@ def test_with_the_server_gone_rounds_are_played_and_reach_it_later_once(visit, k
     site.stop()
     for path in ("/", "/computer/", "/local/"):
         screen.page.goto(site.url + path)
-        expect(screen.phase("waiting").button("Меню")).to_be_visible()
+        expect(screen.phase("waiting").button(in_russian("Menu"))).to_be_visible()
     play_out(screen.ready().phase("playing"))
-    expect(screen.result).to_contain_text("когда вернётся связь")
+    expect(screen.result).to_contain_text(in_russian("The replay will come when the network is back."))
     play_out(screen.lay_out(LAST_TWO).ready().phase("playing"))
-    screen.button("Пригласить").click()
-    screen.button("Играть с другом").click()
-    expect(screen.page.get_by_role("dialog").get_by_text("Нет связи")).to_be_visible()
+    screen.button(in_russian("Invite")).click()
+    screen.button(in_russian("Play with a friend")).click()
+    expect(screen.page.get_by_role("dialog").get_by_text(in_russian("No connection"))).to_be_visible()
     site.start()
-    expect(screen.page.get_by_role("dialog").get_by_text("Нет связи")).to_be_hidden()
+    expect(screen.page.get_by_role("dialog").get_by_text(in_russian("No connection"))).to_be_hidden()
     expect(screen.page.locator("[data-do=replay]")).to_have_attribute("href", re.compile("/replay/"))
     screen.page.reload()
     screen.phase("finished").page.goto(site.url + "/rounds/")
@@ -172,13 +178,13 @@ def test_after_forgetting_back_shows_no_history_and_the_language_is_the_browsers
     expect(screen.link("See the replay")).to_be_visible()
     screen.button("Menu").click()
     screen.button("Русский").click()
-    expect(screen.button("Меню")).to_be_visible()
+    expect(screen.button(in_russian("Menu"))).to_be_visible()
     screen.until("navigator.serviceWorker.controller?.scriptURL.endsWith('language=ru')")
-    screen.installed().button("Меню").click()
-    screen.link("Ваши партии").click()
+    screen.installed().button(in_russian("Menu")).click()
+    screen.link(in_russian("Your rounds")).click()
     expect(screen.page.locator(".list > a")).to_have_count(1)
-    screen.link("Играть").click()
-    for name in ("Меню", "Забыть этот браузер", "Да, забыть"):
+    screen.link(in_russian("Play")).click()
+    for name in (in_russian("Menu"), in_russian("Forget this browser"), in_russian("Yes, forget it")):
         screen.button(name).click()
     expect(screen.button("Menu")).to_be_visible()
     screen.page.go_back()
@@ -199,7 +205,7 @@ def test_a_save_of_a_thousand_moves_opens_and_is_uploaded(visit):
     assert screen.page.request.get(screen.page.url.replace("local", "saves/local")).json()["record"] == table.record
 
 
-def test_a_first_visit_is_under_110_kb_opens_no_socket_and_nothing_shifts(visit, keep, site):
+def test_a_first_visit_is_under_100_kb_opens_no_socket_and_nothing_shifts(visit, keep, site):
     watch = """window.shift = 0; window.WebSocket = () => { throw new Error("a socket"); };
     new PerformanceObserver((list) => { for (const { value } of list.getEntries()) shift += value; })
       .observe({ type: "layout-shift", buffered: true });"""
@@ -208,5 +214,5 @@ def test_a_first_visit_is_under_110_kb_opens_no_socket_and_nothing_shifts(visit,
     session = screen.page.context.new_cdp_session(screen.page)
     errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert {error["errorId"] for error in errors} <= {"in-incognito"}
-    assert link.bytes_down <= 110_000
+    assert link.bytes_down <= 100_000
     assert screen.page.evaluate("shift") < 0.02
