@@ -31,6 +31,7 @@ _TEMPLATE_TEXT = re.compile(r"(?P<text>[`}](?:\\[\s\S]|\$(?!\{)|[^`\\$])*(?:`|\$
 _PATTERN = re.compile(r"(?P<text>/(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\[\n])+/)")
 # After one of these a slash divides. Anywhere else it begins a regular expression.
 _VALUE = re.compile(r"(?!(?:return|typeof|case|of|in|else|void|await|yield)$)[\w$]+|[)\]]|\+\+|--|.+[\"'`/]", re.DOTALL)
+_IN_STYLES = re.compile(r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|/\*[\s\S]*?\*/|(?<=[{};]\n)\s+""")
 
 
 class CannotBundle(ValueError):
@@ -90,6 +91,11 @@ def bundle(entry: Path) -> str:
     entry = entry.resolve()
     last = linked(_read(entry, is_entry=True), (entry,))
     return "".join([*parts, last, "\n"])
+
+
+def compact_styles(text: str) -> str:
+    """A style sheet without its comments and indentation."""
+    return _IN_STYLES.sub(lambda found: found["text"] or "", text)
 
 
 def _read(path: Path, is_entry: bool) -> _Module:

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
+import brotli
 from django.conf import settings
 from django.core.cache import cache as fragments
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -13,7 +14,7 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
-from django.utils.cache import patch_cache_control
+from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
@@ -29,6 +30,10 @@ def words(request: HttpRequest, language: str, version: str) -> HttpResponseBase
     if language not in languages.codes():
         raise Http404
     response = HttpResponse(_words(language), content_type='text/javascript; charset="utf-8"')
+    if "br" in request.headers.get("Accept-Encoding", ""):
+        response.content = _compressed_words(language)
+        response["Content-Encoding"] = "br"
+    patch_vary_headers(response, ["Accept-Encoding"])
     patch_cache_control(response, **(_FOR_EVER if version == words_version() else {"no_store": True}))
     return response
 
@@ -48,6 +53,12 @@ def _words(language: str) -> bytes:
     with translation.override(language):
         response: Any = _Catalogue.as_view()(request)
     return bytes(response.content)
+
+
+@cache
+def _compressed_words(language: str) -> bytes:
+    """As the static files are. It is a fifth smaller than with the middleware's gzip."""
+    return bytes(brotli.compress(_words(language)))
 
 
 @cache_control(max_age=86400)
@@ -103,6 +114,6 @@ def _kept_page(request: HttpRequest, table: bool) -> str:
 
 
 def _files_of_kept_pages(request: HttpRequest) -> list[str]:
-    """Every style, script and drawing that they name, so that no list has to be kept in step with the templates."""
+    """Each style, script and drawing of ours that they name. htmx is left out: it does nothing without the network."""
     pages = _kept_page(request, table=True) + _kept_page(request, table=False)
-    return sorted(set(re.findall(rf'"({settings.STATIC_URL}[\w./-]+\.(?:css|js|svg))"', pages)))
+    return sorted(set(re.findall(rf'"({settings.STATIC_URL}(?:art|css|js)/[\w./-]+\.(?:css|js|svg))"', pages)))

@@ -105,7 +105,7 @@ def test_no_english_is_left_and_nothing_is_cut_on_the_smallest_phone(visit, tran
     play_out(screen)
     replay = screen.page.locator("[data-do=replay]")
     expect(replay).to_have_attribute("href", re.compile("/replay/"))
-    check(screen, "result")
+    check(screen.settled(), "result")
     replay = replay.get_attribute("href")
 
     tables = ["/local/", "/daily/", "/stranger/", "/#learn", f"{replay}play/", room_at(site, OPENING)]

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from speedsite.bundles import CannotBundle, bundle
+from speedsite.bundles import CannotBundle, bundle, compact_styles
 from tests.harness.servers import ROOT
 
 
@@ -104,3 +104,8 @@ def test_every_entry_module_of_the_site_gives_a_bundle_that_parses():
     assert entries
     for entry in entries:
         node(bundle(entry), "--check")
+
+
+def test_a_style_sheet_loses_its_comments_and_indentation_but_not_its_strings():
+    styles = '/* A card\'s face. */\n.a\n  .b {\n  content: "/* \\"  */";\n}\n'
+    assert compact_styles(styles) == '\n.a\n  .b {\ncontent: "/* \\"  */";\n}\n'
