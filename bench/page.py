@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -42,12 +42,6 @@ _READY = """
 new MutationObserver(() => {
   if (document.querySelector("[data-do=ready]:not([hidden])")) window.readyAt ??= performance.now();
 }).observe(document, { subtree: true, attributes: true });"""
-
-_NEW_ROOM = """
-from games.deals import fresh_table
-from games.engine import stored
-from games.models import Mode, Room
-print(Room.objects.create(state=stored.dump(fresh_table(Mode.ONLINE))).get_absolute_url())"""
 
 _NEXT = """() => {
   const rank = (card) => "A23456789TJQK".indexOf(card.dataset.card[0]);
@@ -101,6 +95,18 @@ def seconds_to_play(browser: Browser, url: str) -> float:
         return float(page.evaluate("window.readyAt")) / 1000
 
 
+def open_room(browser: Browser, site: Site) -> str:
+    """The path of a room whose maker has left, opened as any release lets a person open one."""
+    with browser.new_context(viewport={"width": 390, "height": 844}, service_workers="block") as context:
+        page = context.new_page()
+        page.goto(site.url)
+        page.wait_for_selector("[data-phase=waiting]")
+        page.get_by_role("button", name="Invite", exact=True).click()
+        page.get_by_role("button", name="Play with a friend").click()
+        page.wait_for_url("**/r/*/")
+        return urlsplit(page.url).path
+
+
 def first_visits(browser: Browser, visits: int) -> str:
     """This checkout and the last release take turns."""
     with ExitStack() as stack:
@@ -114,7 +120,7 @@ def first_visits(browser: Browser, visits: int) -> str:
             times: list[list[float]] = [[], []]
             for _ in range(visits):
                 for site, link, taken in zip(sites, links, times, strict=True):
-                    path = "/" if name == "The first page" else site.run("shell", "-v0", "-c", _NEW_ROOM).stdout.strip()
+                    path = "/" if name == "The first page" else open_room(browser, site)
                     taken.append(seconds_to_play(browser, link.url + path))
             rows.append([name, *(spread(each, 1, 2) for each in times), f"{median(times[0]) / median(times[1]):.2f}"])
     return table(["", "Until it can be played, s", "The last release, s", "Ratio to the last release"], rows)
