@@ -27,9 +27,11 @@ KEPT = re.compile(r"(%%|%(?:\(\w+\))?[sd]|\{\w*\}|<[^>]*>)")
 NOT_ENGLISH = re.compile(r"Speed|Shift|Enter|Esc|\w+_\w+|\S*127\.0\.0\.1\S*")
 WORDS = """() => {
   const texts = [document.title];
-  for (const element of document.querySelectorAll("body *:not(script, button[lang]), meta[property$=title], meta[name=description]")) {
-    for (const name of ["aria-label", "aria-valuetext", "title", "alt", "placeholder", "hx-confirm", "content"]) texts.push(element.getAttribute(name));
-    for (const node of element.childNodes) if (node.nodeType === Node.TEXT_NODE && !element.closest("#bests")) texts.push(node.data);
+  const worded = ["aria-label", "aria-valuetext", "title", "alt", "placeholder", "hx-confirm", "content"];
+  const selector = "body *:not(script, button[lang], #bests), meta[property$=title], meta[name=description]";
+  for (const element of document.querySelectorAll(selector)) {
+    for (const name of worded) texts.push(element.getAttribute(name));
+    for (const node of element.childNodes) if (node.nodeType === Node.TEXT_NODE) texts.push(node.data);
   }
   return texts.filter(Boolean);
 }"""
