@@ -7,7 +7,7 @@ from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.admin.models import DELETION, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -20,7 +20,8 @@ from .housekeeping import counted_time
 from .housekeeping.cleanup import counted, delete_rows
 from .housekeeping.overview import cleanup_report
 from .limits import SIGN_INS
-from .models import ROOM_DAYS, Connection, Party, Replay, Room, SaveSlot, Worker, clock
+from .models import ROOM_DAYS, Connection, Party, Replay, Room, SaveSlot, StoredTable, Worker
+from .models.tables import idle_for
 from .pages.visitor import address_of
 from .parties.deleting import delete_parties
 
@@ -42,7 +43,13 @@ admin.site.login_form = ThrottledSignIn
 
 def _expired_rooms() -> QuerySet[Room]:
     """By the date that the cleanup believes."""
-    return Room.objects.expired(now=clock.now() - counted_time.doubted())
+    return Room.objects.expired(now=counted_time.believed())
+
+
+def _count_expired_rooms() -> int:
+    """One pass over the tables. A query on rooms would look each room's table up, which takes several times as long."""
+    idle = StoredTable.objects.filter(idle_for(ROOM_DAYS, counted_time.believed()))
+    return idle.filter(Exists(Room.objects.filter(pk=OuterRef("pk")))).count()
 
 
 class ExpiredFilter(admin.SimpleListFilter):
@@ -83,7 +90,7 @@ class RoomAdmin(ByCode):
         "code",
         "kind",
         "age",
-        "last_active",
+        "last_activity",
         "phase",
         "seats_taken",
         "connected",
@@ -99,6 +106,10 @@ class RoomAdmin(ByCode):
     @admin.display(ordering="-created_at")
     def age(self, room: Room) -> str:
         return timesince(room.created_at)
+
+    @admin.display(ordering="last_active", description="Last activity, UTC")
+    def last_activity(self, room: Room) -> str:
+        return f"{room.last_active:%Y-%m-%d %H:%M}"
 
     def phase(self, room: Room) -> str:
         try:
@@ -142,7 +153,7 @@ class RoomAdmin(ByCode):
         live = Connection.objects.live().exclude(table=None)
         totals = {
             "Rooms": Room.objects.count(),
-            "Expired": _expired_rooms().count(),
+            "Expired": _count_expired_rooms(),
             "Tables in use": live.values("table").distinct().count(),
             "Players": live.filter(seat__isnull=False).count(),
             "Watchers": live.filter(seat=None).count(),
@@ -164,7 +175,7 @@ class RoomAdmin(ByCode):
         if request.method == "POST":
             self._delete(request, _expired_rooms(), "expired room")
             return redirect("admin:games_room_changelist")
-        return self._ask(request, "Delete expired rooms", _expired_rooms().count(), days=ROOM_DAYS)
+        return self._ask(request, "Delete expired rooms", _count_expired_rooms(), days=ROOM_DAYS)
 
     def _ask(self, request: HttpRequest, title: str, count: int, **more: object) -> HttpResponse:
         context = self.admin_site.each_context(request) | {"title": title, "count": count, **more}

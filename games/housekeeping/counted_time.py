@@ -116,5 +116,9 @@ def doubted() -> timedelta:
     return timedelta(seconds=counted.doubted)
 
 
+def believed() -> datetime:
+    return clock.now() - doubted()
+
+
 def in_words(length: timedelta) -> str:
     return f"{length.days} days" if length.days > 1 else f"{length // timedelta(hours=1)} hours"

@@ -153,7 +153,7 @@ def test_make_dev_serves_sockets_and_picks_up_edits(copy):
         for file, old, path in (
             ("games/templates/games/parts/brand.html", "Speed", "/"),
             ("static/js/dom.js", "The page", "/static/js/dom.js"),
-            ("static/css/site.css", "Colours", "/static/css/site.css"),
+            ("static/css/site.css", ":root", "/static/css/site.css"),
             ("games/pages/public.py", "User-agent", "/robots.txt"),
         ):
             (copy / file).write_text((copy / file).read_text().replace(old, "EDITED"))

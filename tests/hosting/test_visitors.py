@@ -169,7 +169,7 @@ def test_the_log_has_the_cause_of_a_503_and_no_code_token_or_address(keep):
                 raw.makefile("rb").read()
     sql(site, "ALTER TABLE games_handover RENAME TO elsewhere")
     assert [maker.get(link).status_code for _ in range(3)] == [503] * 3
-    assert site.log.count("Service Unavailable: <handover> (OperationalError: no such table") == 1
+    assert site.log.count("Service Unavailable: <handover> (OperationalError: no such table") == 1, site.log
     assert not any(secret in site.log.lower() for secret in secrets)
 
 

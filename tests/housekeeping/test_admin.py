@@ -7,8 +7,10 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from games.engine.table import Mode
+from games.housekeeping import cleanup
 from games.models import Room, StoredTable
 from games.rooms.opening import open_room
+from speedsite import VERSION
 from tests.admission import admitted
 from tests.clients import Game, Person
 
@@ -37,6 +39,10 @@ def test_rooms_are_shown_with_who_is_there_and_no_key_or_card(admin_client, room
     assert {"Rooms": 2, "Expired": 1, "Players": 1, "Watchers": 1}.items() <= totals.items()
 
 
+def test_the_first_page_gives_the_version(admin_client):
+    assert f"This is Speed {VERSION}." in admin_client.get("/admin/").text
+
+
 def test_search_takes_a_code_or_a_link_and_the_filter_finds_expired_rooms(admin_client, rooms):
     busy, old = rooms
     for query in (busy.code, busy.code[:6], f"https://speedspeedspeed.example/r/{busy.code.upper()}/?x=1"):
@@ -58,10 +64,10 @@ def test_chosen_rooms_can_be_deleted_together(admin_client, rooms):
     assert not StoredTable.objects.exists()
 
 
-@pytest.mark.parametrize("across", ["0", "1"])
-@pytest.mark.slow
-def test_any_number_of_rooms_can_be_deleted_after_one_question(admin_client, across):
-    codes = [open_room().code for _ in range(1100)]
+@pytest.mark.parametrize(("across", "count"), [("0", 1100), ("1", 150)], ids=["each by its code", "all pages"])
+def test_any_number_of_rooms_can_be_deleted_after_one_question(admin_client, monkeypatch, across, count):
+    monkeypatch.setattr(cleanup, "BATCH", 400)
+    codes = [Room.objects.create().code for _ in range(count)]
     form = urlencode(
         {
             "action": "delete_selected",
@@ -72,7 +78,7 @@ def test_any_number_of_rooms_can_be_deleted_after_one_question(admin_client, acr
         doseq=True,
     )
     asked = admin_client.post(ROOMS, form, "application/x-www-form-urlencoded")
-    assert "Yes, delete 1100 rooms" in asked.text
+    assert f"Yes, delete {count} rooms" in asked.text
     fields = re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', asked.text)
     admin_client.post(ROOMS, urlencode(fields), "application/x-www-form-urlencoded")
     assert not Room.objects.exists()

@@ -9,10 +9,11 @@ from django.apps import apps
 from games.codes import digest
 from games.housekeeping import cleanup, errors, forgetting
 from games.limits import UPLOADS
-from games.models import DailyCount, Player, Replay, Seeker, clock
+from games.models import DailyCount, Player, Replay, Room, clock
 from games.replays import progress
-from games.rooms import strangers
 from games.rooms.opening import open_room
+from tests.clients import Person, sql
+from tests.harness.servers import Site, wait_for
 from tests.replays.test_replays import RACE, WIN, kept
 
 
@@ -21,11 +22,9 @@ def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanu
     DailyCount.objects.all().delete()
     rooms = [admin_client.post("/rooms/")["Location"].split("/")[2] for _ in range(3)]
     admin_client.post("/parties/")
-    for player in ("first", "first", "second", "third"):
-        strangers.line_up(player, "")
-    replays = [kept(rooms[0], RACE), kept("again", RACE, room=rooms[0]), kept("slot", WIN)]
-    replays.append(kept(strangers.give_room(["first", "second"]), RACE, between_friends=False))
-    strangers.end_searches(Seeker.objects.all())
+    replays = [kept(code, RACE, room=rooms[0], room_kind=Room.Kind.FRIENDS) for code in ("first", "again")]
+    replays += [kept("slot", WIN)]
+    replays.append(kept("strangers", RACE, room_kind=Room.Kind.STRANGERS))
     for _ in range(2):
         progress.read([Replay.objects.get(id=each.id) for each in replays])
     Replay.objects.update(finished_at=clock.now() - timedelta(days=100))
@@ -33,10 +32,25 @@ def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanu
     page = admin_client.get("/admin/")
     today = dict(zip(page.context["columns"], page.context["days"][0]["counts"], strict=True))
     assert {name: count for name, count in today.items() if count} == {
-        **{"Computer": 1, "Friends": 2, "Strangers": 1, "Rooms made": 3, "Invitations that led to a round": 1},
-        **{"Parties made": 1, "Searches that found someone": 2, "Searches that found nobody": 1},
+        "Computer": 1,
+        "Friends": 2,
+        "Strangers": 1,
+        "Rooms made": 3,
+        "Invitations that led to a round": 1,
+        "Parties made": 1,
     }
     assert (len(page.context["days"]), DailyCount.objects.exists(), "cleanup last ran" in page.text) == (30, True, True)
+
+
+def test_searches_are_counted_by_whether_they_found_someone(keep):
+    site = keep(Site())
+    pair = [Person(site).connect("/stranger/") for _ in range(2)]
+    for socket in pair:
+        while not socket.receive().get("room"):
+            pass
+    Person(site).sit("/stranger/").close()
+    counts = "SELECT name, count FROM games_dailycount ORDER BY name"
+    wait_for(lambda: sql(site, counts) == [("alone", 1), ("found", 2)], "the counts")
 
 
 def test_an_error_is_shown_with_its_cause_and_without_paths(admin_client):
