@@ -36,18 +36,16 @@ class Discreet(logging.Formatter):
         return _ADDRESS.sub("<address>", text)
 
 
-class BriefOutages(logging.Filter):
+def brief_outages(record: logging.LogRecord) -> bool:
     """Every page meets an outage, so each cause of a 503 is logged once a minute, in one line."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if getattr(record, "status_code", None) != 503:
-            return True
-        error = record.exc_info[1] if record.exc_info else None
-        if error and isinstance(record.args, tuple):
-            record.msg = f"{record.msg} (%s: %s)"
-            record.args += (type(error).__name__, str(error).partition("\n")[0])
-            record.exc_info = None
-        return _is_due(f"503 {type(error)} {type(error and error.__cause__)}")
+    if getattr(record, "status_code", None) != 503:
+        return True
+    error = record.exc_info[1] if record.exc_info else None
+    if error and isinstance(record.args, tuple):
+        record.msg = f"{record.msg} (%s: %s)"
+        record.args += (type(error).__name__, str(error).partition("\n")[0])
+        record.exc_info = None
+    return _is_due(f"503 {type(error)} {type(error and error.__cause__)}")
 
 
 def seldom(logger: logging.Logger, message: str, *values: object) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from . import VERSION, environment
+from . import VERSION, environment, logs
 
 SPEED_VERSION = VERSION
 SPEED_DATA_DIR = environment.data_dir()
@@ -119,7 +119,6 @@ LOGGING = {
         "plain": {"()": "speedsite.logs.Discreet", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
         "bare": {"()": "speedsite.logs.Discreet"},
     },
-    "filters": {"brief_outages": {"()": "speedsite.logs.BriefOutages"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "plain"},
         "admin": {
@@ -131,7 +130,7 @@ LOGGING = {
     "root": {"handlers": ["console", "admin"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR", "filters": ["brief_outages"]},
+        "django.request": {"level": "ERROR", "filters": [logs.brief_outages]},
         "games.housekeeping.cleanup": {"level": "INFO"},
         # These repeat, every second, what the health check says once.
         "channels_redis": {"level": "CRITICAL"},

@@ -80,7 +80,7 @@ def test_files_are_private_also_those_of_an_earlier_release_and_no_copy_has_an_a
     game = Game((keep(site), site))
     [(address,)] = wait_for(lambda: sql(site, "SELECT DISTINCT address FROM games_connection"), "the sockets' rows")
     assert sql(site, "SELECT 1 FROM games_quota WHERE name LIKE ?", f"%{address}")
-    assert address != salted_hmac("address", "127.0.0.1", "an old key", "sha256").hexdigest()[:32]
+    assert address != salted_hmac("address", "127.0.0.1", "an old key", algorithm="sha256").hexdigest()[:32]
     must(site.run("backup", "copy"))
     assert address.encode() not in (site.folder / "copy").read_bytes()
     assert game.code.encode() in (site.folder / "copy").read_bytes()

@@ -58,7 +58,7 @@ def test_redis_works_on_a_unix_socket_and_whatever_options_are_given(keep, postg
     settings = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": url}
     sites = keep(Site(**settings)), keep(Site(**settings))
     game = Game(sites, OPENING)
-    first, second = game.sockets[0], game.people[1].sit(f"{game.path}?signals")
+    first, second = game.sockets[0], game.people[1].sit(f"{game.path}?signals=1")
     start(first, second)
     first.ask({"type": "flip", "round": 1, "flips": 0})
     # Unlike a state, a signal comes only by an announcement.
