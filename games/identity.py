@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 
-from .codes import KEY_COOKIE, digest, valid_key
-from .models import Device, SaveSlot, StoredTable, clock
+from .codes import FORMER_KEY_COOKIE, KEY_COOKIE, digest, valid_key
+from .models import Device, Player, SaveSlot, StoredTable, clock
+from .models.players import ForgottenDevice
 
 _LINKING_LOCK = 0x4C494E4B  # any number that nothing else in the database locks
 _DAY = timedelta(days=1)
@@ -23,6 +24,14 @@ class Identity(NamedTuple):
 
 
 def key_in(cookies: Mapping[str, str]) -> str | None:
+    """The device's own key.
+
+    Before version 2 a linked device borrowed the other's key, and kept its own in a second cookie. It gets its own
+    back if the upgrade found that link still standing.
+    """
+    own = valid_key(cookies.get(FORMER_KEY_COOKIE))
+    if own and (Device.objects.filter(id=digest(own)).exists() or ForgottenDevice.objects.of(digest(own)).exists()):
+        return own
     return valid_key(cookies.get(KEY_COOKIE))
 
 
@@ -65,6 +74,9 @@ def _lock(function: str) -> None:
 def note_visits(devices: Collection[str]) -> None:
     """A visit renews the cookie, and with it all that is kept for as long. It adds no row, and writes once a day."""
     yesterday = clock.now() - _DAY
+    players = Player.objects.filter(id__in=players_of(devices).values(), seen_at__lt=yesterday)
+    for player in players.values_list("id", flat=True):
+        Player.objects.filter(id=player).update(seen_at=clock.now())
     saves = SaveSlot.objects.filter(owner__in=devices, played=True, day="", last_active__lt=yesterday)
     if codes := list(saves.values_list("code", flat=True)):
         StoredTable.objects.renew(codes)

@@ -1,13 +1,11 @@
 """A device's save slots, which its page uploads to and a program plays at."""
 
-from collections.abc import Collection
-
 from django.db import transaction
 
 from ..deals import fresh_table
 from ..engine import stored
 from ..engine.table import Mode
-from ..identity import hold, note_visits
+from ..identity import hold
 from ..limits import NEW_SAVES, OverLimit
 from ..models import SaveSlot, StoredTable, clock
 
@@ -24,7 +22,3 @@ def save_slot(device: str, address: str, mode: Mode, day: str = "") -> SaveSlot:
         raise OverLimit
     state = stored.dump(fresh_table(mode, day))
     return SaveSlot.objects.get_or_create(owner=owner, mode=mode, day=day, defaults={"state": state})[0]
-
-
-def renew_saves(devices: Collection[str]) -> None:
-    note_visits(devices)

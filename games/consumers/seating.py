@@ -9,7 +9,7 @@ from ..deals import fresh_table
 from ..engine.position import with_side
 from ..engine.table import Mode, Table
 from ..engine.terms import Terms
-from ..models import Room, SaveSlot, Seat, StoredTable
+from ..models import FormerSeat, Room, SaveSlot, Seat, StoredTable
 from ..ordering.base import Gone
 
 
@@ -41,5 +41,5 @@ def stand_in_for(code: str) -> Table:
 def free_seat(code: str, tenancy: int) -> None:
     StoredTable.objects.lock([code])
     if seat := Seat.objects.filter(room=code, id=tenancy).first():
-        seat.note_loss(moved=False)
+        seat.note_loss(FormerSeat.How.FREED)
         seat.delete()

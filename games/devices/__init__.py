@@ -1,1 +1,1 @@
-"""One player on several devices: the second takes the first one's key."""
+"""One player on several devices: linking them, unlinking one, and forgetting."""

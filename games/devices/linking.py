@@ -1,118 +1,104 @@
-"""A link that works once, and moving all that one browser has to another."""
+"""A link that works once and makes two devices one player, and undoing that."""
 
 from datetime import timedelta
-from hashlib import shake_256
+from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 
-from ..codes import digest, find_code, new_code
-from ..models import (
-    Best,
-    DailyFinish,
-    DeviceLink,
-    FormerSeat,
-    Match,
-    Member,
-    Party,
-    Player,
-    Replay,
-    SaveSlot,
-    Seat,
-    SeatRequest,
-    Seeker,
-    StoredTable,
-    clock,
-)
-from ..replays.progress import improve_bests
+from ..codes import digest, find_code, new_code, new_key
+from ..identity import changing_players, players_of
+from ..limits import DEVICES_PER_PLAYER
+from ..models import Device, DeviceLink, Handover, Player, clock
+from ..parties import members
+from .merging import merge
 
 MINUTES = 10
-_OF_A_BEST = ("kind", "figure", "score", "replay", "set_at")
 
 
-class AlreadyLinked(Exception):
-    """The browser shares its key with another device, which would be left with nothing."""
+class Expired(Exception):
+    """The link was never made, has run out, or was used by another device."""
+
+
+class InOneParty(Exception):
+    """Both play in a party that is under way, which would lose one of them."""
+
+
+class TooManyDevices(Exception):
+    pass
+
+
+class Move(NamedTuple):
+    """All that the player `old` had is now `new`'s. They are the same if nothing moved."""
+
+    old: str
+    new: str
 
 
 @transaction.atomic
-def offer(key: str) -> str:
+def offer(device: str, browser: str) -> str:
     """A new token, which ends any unused one."""
     token, expires_at = new_code(), clock.now() + timedelta(minutes=MINUTES)
-    DeviceLink.objects.filter(player=digest(key), used_by="").delete()
-    DeviceLink.objects.create(
-        token=digest(token), player=digest(key), sealed_key=_sealed(key.encode(), token), expires_at=expires_at
-    )
+    DeviceLink.objects.filter(device=device, used_by="").delete()
+    DeviceLink.objects.create(token=digest(token), device=device, browser=browser, expires_at=expires_at)
     return token
 
 
-def find(token: str, player: str) -> DeviceLink | None:
-    """Whoever used it may do so again, since the answer that carried the key may have been lost."""
+def find(token: str, device: str) -> DeviceLink:
+    """A used link still works for the two devices that it joined, in case our answer was lost. Raises Expired."""
     live = DeviceLink.objects.filter(token=digest(find_code(token) or ""), expires_at__gt=clock.now())
-    return live.filter(used_by__in=["", player]).first()
+    link = live.filter(Q(used_by__in=["", device]) | Q(device=device)).first()
+    if link is None:
+        raise Expired
+    return link
 
 
-@transaction.atomic
-def accept(token: str, player: str) -> str | None:
-    """Returns the key that this browser should now have."""
-    link = find(token, player)
-    if not link or not DeviceLink.objects.filter(pk=link.pk, used_by__in=["", player]).update(used_by=player):
-        return None
-    if former_browsers(player):
-        raise AlreadyLinked
-    _move_places(player, link.player)
-    _move_history(player, link.player)
-    _move_player(player, link.player)
-    return _sealed(bytes(link.sealed_key), find_code(token) or "").decode()
+def move_for(link: DeviceLink, device: str) -> Move:
+    """What using the link would do. Raises InOneParty or TooManyDevices."""
+    players = players_of([device, link.device])
+    move = Move(old=players[device], new=players[link.device])
+    if move.old == move.new:
+        return move
+    if members.under_way_together(*move):
+        raise InOneParty
+    devices = {device, link.device, *Device.objects.filter(player__in=move).values_list("id", flat=True)}
+    if len(devices) > DEVICES_PER_PLAYER:
+        raise TooManyDevices
+    return move
+
+
+def accept(token: str, device: str, browser: str = "") -> Move:
+    """The device, with any that are linked to it, joins the link's player. Raises as `find` and `move_for` do."""
+    with changing_players():
+        link = find(token, device)
+        move = move_for(link, device)
+        if move.old != move.new:
+            DeviceLink.objects.filter(token=link.token).update(used_by=device)
+            merge(*move)
+            for each, kind in ((link.device, link.browser), (device, browser)):
+                fields = {"player_id": move.new, "browser": kind, "seen_at": clock.now()}
+                Device.objects.update_or_create(id=each, defaults=fields)
+        return move
+
+
+def unlink(device: str, asked_by: str) -> Move | None:
+    """The device becomes a player with no past, and keeps its saves. None unless `asked_by` shares its player."""
+    with changing_players():
+        player = players_of([asked_by])[asked_by]
+        devices = set(Device.objects.filter(player=player).values_list("id", flat=True))
+        if device not in devices or len(devices) < 2:
+            return None
+        # The player may bear this device's id, which the device now needs for itself.
+        move = Move(old=player, new=digest(new_key()) if player == device else player)
+        if move.old != move.new:
+            merge(*move)
+        # Its row stays, since that is how `key_in` knows that a key is its own.
+        Device.objects.filter(id=device).update(player=Player.objects.get_or_create(id=device)[0])
+        # No link that it has seen may lead back.
+        DeviceLink.objects.filter(Q(device__in=devices) | Q(used_by=device)).delete()
+        Handover.objects.filter(seat__player=move.new).delete()
+        return move
 
 
 def former_browsers(player: str) -> list[str]:
-    """Empty unless it is linked to another device."""
-    return Player.objects.filter(id=player).values_list("former_browsers", flat=True).first() or []
-
-
-def _sealed(data: bytes, token: str) -> bytes:
-    """A second time unseals it. Each token is random and is used for one key only."""
-    pad = shake_256(f"device link {token}".encode()).digest(len(data))
-    return bytes(left ^ right for left, right in zip(data, pad, strict=True))
-
-
-def _move_places(old: str, new: str) -> None:
-    """Where both have a place, each device keeps its own: the second by its former key."""
-    mine = Member.objects.filter(player=old)
-    list(Party.objects.filter(code__in=mine.values("party")).order_by("code").select_for_update())
-    shared = list(mine.filter(party__members__player=new).values_list("party", flat=True))
-    kept_rooms = list(Match.objects.filter(party__in=shared).exclude(room=None).values_list("room", flat=True))
-    StoredTable.objects.lock(Seat.objects.filter(player=old).values_list("room", flat=True))
-    kept_rooms += Seat.objects.filter(player=new).values_list("room", flat=True)
-    Seat.objects.filter(player=old).exclude(room__in=kept_rooms).update(player=new)
-    FormerSeat.objects.filter(player=new, room__seats__player=new).delete()
-    Party.objects.filter(host=old).exclude(code__in=shared).update(host=new)
-    mine.exclude(party__in=shared).update(player=new)
-    for model in (FormerSeat, SeatRequest, Seeker, DeviceLink):
-        model.objects.filter(player=old).delete()
-
-
-def _move_history(old: str, new: str) -> None:
-    for field in ("first_player", "second_player"):
-        Replay.objects.filter(**{field: old}).update(**{field: new})
-    bests = [Best(None, new, *each) for each in Best.objects.filter(player=old).values_list(*_OF_A_BEST)]
-    Best.objects.bulk_create(bests, ignore_conflicts=True)
-    improve_bests(bests)
-    known = DailyFinish.objects.filter(player=new).values("day")
-    DailyFinish.objects.filter(player=old).exclude(day__in=known).update(player=new)
-    for model in (Best, DailyFinish):
-        model.objects.filter(player=old).delete()
-    for slot in SaveSlot.objects.filter(owner=old).defer("state"):
-        theirs = SaveSlot.objects.filter(owner=new, mode=slot.mode, day=slot.day)
-        # One try at a daily deal: the one that was begun counts. The other goes with the next cleanups.
-        if slot.day and slot.played:
-            theirs.filter(played=False).update(owner=new_code())
-        if not theirs.exists():
-            SaveSlot.objects.filter(pk=slot.pk).update(owner=new)
-
-
-def _move_player(old: str, new: str) -> None:
-    player = Player.objects.select_for_update().get_or_create(id=new)[0]
-    player.name = player.name or Player.objects.filter(id=old).values_list("name", flat=True).first() or ""
-    player.former_browsers, player.set_at = sorted({*(player.former_browsers or ()), old}), clock.now()
-    player.save()
-    Player.objects.filter(id=old).delete()
+    return []

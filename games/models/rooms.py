@@ -1,18 +1,17 @@
 """Rooms, and who holds their seats."""
 
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.urls import reverse
 
 from ..engine.terms import PLAIN, Terms, between_strangers, in_a_party
 from . import clock
-from .lifetimes import ROOM_DAYS
+from .lifetimes import FORMER_SEATS_PER_ROOM, ROOM_DAYS
 from .tables import StoredTable, idle_for
-from .workers import Connection
 
 
 class RoomQuerySet(models.QuerySet["Room"]):
@@ -45,21 +44,12 @@ class Room(StoredTable):
         return between_strangers(settings.SPEED_PATIENCE_MS)
 
 
-class SeatQuerySet(models.QuerySet["Seat"]):
-    def between_friends(self) -> Any:
-        """Each has `friend_here`, which says whether the holder of the room's other seat is connected."""
-        friend = Connection.objects.live().filter(table=OuterRef("room"), seat=1 - OuterRef("number"))
-        return self.filter(room__kind=Room.Kind.FRIENDS).annotate(friend_here=Exists(friend))
-
-
 class Seat(models.Model):
-    """A browser's hold on a seat. This row alone decides who holds it. Its id is the engine's `tenancy`."""
+    """A player's hold on a seat. This row alone decides who holds it. Its id is the engine's `tenancy`."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
     player = models.CharField(max_length=64, db_index=True)
-
-    objects = SeatQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -71,39 +61,52 @@ class Seat(models.Model):
     def __str__(self) -> str:
         return f"Player {self.number + 1}"
 
-    def note_loss(self, moved: bool, how: str = "") -> None:
+    def note_loss(self, how: str = "moved", moved: bool = True) -> None:
         """Call this, with the table locked, just before the holder loses the seat."""
-        FormerSeat.objects.update_or_create(
-            room_id=self.room_id, player=self.player, defaults={"moved": moved, "how": how}
-        )
+        former = FormerSeat.objects.filter(room=self.room_id)
+        former.filter(player=self.player).delete()
+        FormerSeat.objects.create(room_id=self.room_id, player=self.player, how=how)
+        former.filter(id__in=former.order_by("-id").values("id")[FORMER_SEATS_PER_ROOM:]).delete()
 
 
 class FormerSeat(models.Model):
-    """A browser whose seat was moved or freed. Its page watches, until its user asks for a seat."""
+    """A player who has lost their seat in a room. Their page watches, until they ask for a seat."""
+
+    class How(models.TextChoices):
+        MOVED = "moved"  # to another device, by its holder
+        FREED = "freed"  # by the room's maker
+        GIVEN = "given"  # to someone who asked for it
+        LEFT = "left"
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="former_seats")
     player = models.CharField(max_length=64, db_index=True)
-    moved = models.BooleanField()
-    how = models.CharField(max_length=8, blank=True, default="", help_text="`given` away, or `left` by its holder.")
+    how = models.CharField(max_length=8, choices=How)
 
     def __str__(self) -> str:
-        return "moved seat" if self.moved else "freed seat"
+        return f"a seat that was {self.how}"
 
 
 class SeatRequest(models.Model):
-    """A watcher asks for the seat of a player who is away, and the player who is there decides."""
+    """A watcher asks for the seat of whoever is away, and a player who is at the table decides."""
 
-    seat = models.ForeignKey(Seat, models.CASCADE, related_name="requests")
+    class Outcome(models.TextChoices):
+        OPEN = "open"
+        ASKER_AWAY = "away"  # It is open again when they are back.
+        DECLINED = "declined"
+        RETURNED = "returned"  # Both players are at the table.
+        TAKEN = "taken"  # Someone else was let in.
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="seat_requests")
     player = models.CharField(max_length=64, db_index=True)
     expires_at = models.DateTimeField()
-    declined = models.BooleanField(default=False)
+    outcome = models.CharField(max_length=8, choices=Outcome, default=Outcome.OPEN)
 
     def __str__(self) -> str:
-        return f"a request for the seat of {self.seat}"
+        return "a request for a seat"
 
 
 class Handover(models.Model):
-    """A link that moves a seat to another browser. Only a hash of its token is kept."""
+    """A link that moves a seat to another player's device. Only a hash of its token is kept."""
 
     seat = models.OneToOneField(Seat, models.CASCADE)
     token = models.CharField(max_length=64, unique=True)

@@ -1,6 +1,6 @@
 """Keeping a finished round. Whose it is, is decided as it is written, since devices may be linked in mid-round."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from datetime import timedelta
 from hashlib import sha256
 
@@ -20,6 +20,7 @@ def replay_id(code: str, table: Table) -> str:
 
 
 def replay_of(code: str, table: Table) -> Replay:
+    """Unsaved, with the players as the table last knew them."""
     easiest = (table.easiest or table.opponent) if table.mode is Mode.COMPUTER else None
     return Replay(
         id=replay_id(code, table),
@@ -34,17 +35,13 @@ def replay_of(code: str, table: Table) -> Replay:
         winner=table.outcome.winner,
         time_ms=table.clock,
         pauses=table.pauses,
-        between_friends=table.mode is Mode.ONLINE and not table.terms.fixed,
+        room_kind=Replay.room_kind_of(table),
+        strict=table.terms.strict,
+        level_changed=table.level_changed,
         notes={"lags": slow_links.lags(table), "stalls": slow_links.stalls(table), "forfeit": table.forfeit_reason},
-        coached=0,
-        first_player=table.sitters[0].browser,
-        second_player=table.sitters[1].browser,
+        first_player=table.sitters[0].player,
+        second_player=table.sitters[1].player,
     )
-
-
-def keep(replays: Iterable[Replay]) -> None:
-    """A round that is kept already stays as it is."""
-    Replay.objects.bulk_create(replays, ignore_conflicts=True)
 
 
 def keep_rounds(rounds: Collection[tuple[str, Table]], ago: timedelta = timedelta(0)) -> None:
@@ -74,7 +71,7 @@ def _players_in_room(code: str, table: Table) -> list[str]:
     holders = dict(Seat.objects.filter(room=code).values_list("number", "player"))
     players = []
     for number, sitter in enumerate(table.sitters):
-        sat, holder = sitter.browser, holders.get(number, "")
+        sat, holder = sitter.player, holders.get(number, "")
         # With Redis a round is written a moment after its end, by when its player may have given up the seat.
         if not sat or sat == holder or FormerSeat.objects.filter(room=code, player=sat).exists():
             players.append(sat)

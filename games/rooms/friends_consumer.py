@@ -1,76 +1,74 @@
-"""The socket that waits for a friend to come to one's room."""
+"""The socket that keeps a page's notices about its player's rooms true. It sends parts of the page, for htmx."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import ClassVar, Self
+import asyncio
+from typing import Any
 
+from django.conf import settings
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils import translation
 
 from ..codes import find_code
-from ..consumers.waiting import WaitingConsumer, friends_group
-from ..engine.position import BOTH
-from ..models import Room, Seat
-from ..ordering.database import in_database
-from . import friends, names, seat_requests
+from ..consumers.waiting import WaitingConsumer, friends_group, notify
+from ..models import Connection
+from ..ordering.batches import Batches
+from . import notices
+
+_read = Batches(notices.read)
 
 
 class FriendsConsumer(WaitingConsumer):
-    """With `language`, it sends a page its notices. With `room` too, the page is that room's."""
+    """`room` in its query is the room that the page shows, and `solo` says that it is a solo table."""
 
-    waiting: ClassVar[set["FriendsConsumer"]] = set()
-    notices: dict[str, str]
-    arrivals: tuple[str, ...] = ()  # the rooms in which a friend sits, the latest to come first
+    _told: notices.Notices | None = None
+    _callers: tuple[str, ...] = ()  # the rooms that call, the latest to begin first
+    _reminder: asyncio.Task[None] | None = None
 
     async def enter(self) -> None:
-        self.room, self.sent = find_code(self.query.get("room", "")), dict[str, str]()
+        self._sent: dict[str, str] = {}
         await self.join_group(friends_group(self.player))
-        await self.in_turn(_read_notices, [self])
-        self.waiting.add(self)
-        await self.tell_notices()
+        self.arrive(Connection.Kind.NOTICES)
+        await self._tell()
 
-    @classmethod
-    async def refresh(cls, sockets: list[Self]) -> None:
-        await in_database(_read_notices, sockets)
-        for socket in sockets:
-            await socket.tell_notices()
+    async def news(self, event: dict[str, Any]) -> None:
+        await self._tell()
 
-    async def tell_notices(self) -> None:
-        if not self.language:
-            await self.tell(type="friends", rooms=[reverse("room", args=[code]) for code in self.arrivals])
+    async def leave(self) -> None:
+        if self._reminder:
+            self._reminder.cancel()
+
+    async def _tell(self) -> None:
+        room = find_code(self.query.get("room", "")) or ""
+        told = await _read(notices.Page(self.player, room=room, solo="solo" in self.query))
+        self._look_again_in(told.true_for)
+        if told == self._told:
             return
+        self._told = told
         # A part is sent only when it has changed, so that a notice that was closed stays closed.
-        changed = {name: html for name, html in self.notices.items() if self.sent.get(name) != html}
-        self.sent |= changed
+        changed = {name: html for name, html in self._parts(told).items() if self._sent.get(name) != html}
+        self._sent |= changed
         if changed:
             await self.say("".join(changed.values()))
 
+    def _parts(self, told: notices.Notices) -> dict[str, str]:
+        calling = {room.code: room for room in told.calling}
+        new = [code for code in calling if code not in self._callers]
+        self._callers = (*new, *(code for code in self._callers if code in calling))
+        context = {"notices": told, "caller": calling[self._callers[0]] if calling else None}
+        names = ["friend_call", "own_rooms"]
+        if told.page.room:
+            names.append("seat_call")
+        else:
+            names.append("way_back")
+        if told.this_room:
+            names.append("names")
+        with translation.override(self.language or settings.LANGUAGE_CODE):
+            return {name: render_to_string(f"games/parts/{name}.html", context) for name in names}
 
-def _read_notices(sockets: Sequence[FriendsConsumer]) -> None:
-    found = friends.waiting_for({socket.player for socket in sockets})
-    rooms = {socket.room for socket in sockets if socket.room}
-    seats = Seat.objects.filter(room__in=rooms, room__kind=Room.Kind.FRIENDS).values_list("room", "number", "player")
-    holders, requests = {(room, number): player for room, number, player in seats}, seat_requests.first_in(rooms)
-    named = names.of_players([*holders.values(), *(each.player for each in requests.values())])
-    for socket in sockets:
-        here = [code for code in found.get(socket.player, ()) if code != socket.room]
-        new = [code for code in here if code not in socket.arrivals]
-        socket.arrivals = (*new, *(code for code in socket.arrivals if code in here))
-        pair = [holders.get((socket.room or "", number), "") for number in BOTH]
-        seated = socket.player in pair
-        request = requests.get((socket.room or "", 1 - pair.index(socket.player))) if seated else None
-        if socket.language:
-            code = socket.arrivals[0] if socket.arrivals else ""
-            friend = friends.friends_in([code], socket.player).get(code, "") if code else ""
-            socket.notices = {"friend": _notice("friend_call", socket.language, code, friend)}
-            if socket.room:
-                socket.notices["names"] = _notice("names", "en", *(named.get(each, "") * seated for each in pair))
-                asking = (request.id, named.get(request.player, "")) if request else ()
-                socket.notices["seat"] = _notice("seat_call", socket.language, socket.room, *asking)
+    def _look_again_in(self, seconds: float | None) -> None:
+        async def remind(seconds: float) -> None:
+            await asyncio.sleep(seconds)
+            await notify(friends_group(self.player))
 
-
-@lru_cache(maxsize=4096)
-def _notice(template: str, language: str, *values: object) -> str:
-    with translation.override(language):
-        return render_to_string(f"games/parts/{template}.html", {"values": values})
+        if self._reminder:
+            self._reminder.cancel()
+        self._reminder = None if seconds is None or self.closed else asyncio.create_task(remind(seconds))

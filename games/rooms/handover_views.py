@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from ..codes import find_code
+from ..models import Handover
 from ..pages.errors import explain
 from ..pages.links import absolute
-from ..pages.visitor import player_of, with_key
-from . import handover
+from ..pages.visitor import device_of, player_of, with_key
+from . import handover, notices
 
 
 @require_POST
@@ -26,13 +27,28 @@ def offer(request: HttpRequest, code: str) -> HttpResponse:
 def accept(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link only asks, since a messenger opens it too."""
     found, player = handover.find(token), player_of(request)
-    if found and request.method != "POST" and not found.used:
-        return with_key(request, render(request, "games/handover.html"))
+    if found is None or (found.used and found.seat.player != player):
+        response = _no_longer_works(request)
+    elif found.used:
+        response = redirect("room", found.seat.room_id)
+    elif request.method == "POST":
+        response = _move(request, found)
+    else:
+        response = render(request, "games/handover.html")
+    return with_key(request, response)
+
+
+def _move(request: HttpRequest, found: Handover) -> HttpResponse:
     try:
-        if found and (found.seat.player == player or (not found.used and handover.accept(found, player))):
-            return with_key(request, redirect("room", found.seat.room_id))
+        if not handover.accept(found, device_of(request)):
+            return _no_longer_works(request)
     except handover.AlreadySeated:
         text = _("This browser holds the other seat in that room. Open the link in a different one.")
         return explain(request, 409, _("You are already at that table"), text)
+    notices.tell_holders([found.seat.room_id], also=[found.seat.player])
+    return redirect("room", found.seat.room_id)
+
+
+def _no_longer_works(request: HttpRequest) -> HttpResponse:
     text = _("It works once, and only for a few minutes. Make a new one on the device that has the seat.")
     return explain(request, 404, _("This link no longer works"), text)

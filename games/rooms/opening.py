@@ -15,7 +15,7 @@ def open_room(
     party: Party | None = None,
     language: str = "",
 ) -> Room:
-    """The browsers take its seats in order."""
+    """The players take its seats in order."""
     room = Room(kind=kind, party=party, language=language)
     room.state = stored.dump(table or fresh_table(Mode.ONLINE, terms=room.terms()))
     with transaction.atomic(savepoint=False):

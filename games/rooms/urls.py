@@ -2,13 +2,13 @@ from django.urls import path, re_path
 
 from ..consumers.table_consumer import TableConsumer
 from ..engine.table import Mode
-from . import handover_views, seat_views, views
+from . import handover_views, name_views, news, seat_views, views
 from .friends_consumer import FriendsConsumer
 from .search_consumer import StrangerConsumer
 
 # A route that takes whatever follows is for a link that has picked up punctuation in a message.
 urlpatterns = [
-    path("news/", views.news, name="news"),
+    path("news/", news.news, name="news"),
     path("rooms/", views.new_room, name="new_room"),
     path("r/<slug:code>/", views.room, name="room"),
     path("r/<slug:code>/share/", views.share, name="share"),
@@ -17,10 +17,10 @@ urlpatterns = [
     path("r/<slug:code>/ask/", seat_views.ask, name="ask_for_seat"),
     path("r/<slug:code>/ask/<int:number>/", seat_views.answer, name="answer_for_seat"),
     path("r/<slug:code>/leave/", seat_views.leave, name="leave_room"),
-    path("name/", seat_views.name, name="name"),
-    re_path(r"^[rR]/(?P<code>.+)$", views.room),
+    path("name/", name_views.name, name="name"),
+    re_path(r"^[rR]/(?P<code>[\s\S]+)", views.room),
     re_path(r"^move/(?P<token>[^/]+)/?$", handover_views.accept, name="handover"),
-    re_path(r"^[mM][oO][vV][eE]/(?P<token>.+)$", handover_views.accept),
+    re_path(r"^[mM][oO][vV][eE]/(?P<token>[\s\S]+)", handover_views.accept),
 ]
 
 sockets = [

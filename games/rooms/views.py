@@ -1,13 +1,9 @@
-"""A room's page, opening one, sharing its link, and the ways back to it."""
+"""A room's page, opening one, and sharing its link."""
 
 import json
-from datetime import timedelta
-from typing import Any
 
-from django.conf import settings
-from django.core.cache import cache
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import get_language
@@ -15,20 +11,16 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import find_code
-from ..consumers.save_slots import renew_saves
 from ..engine.table import Mode
-from ..limits import NEW_ROOMS
-from ..models import DailyCount, FormerSeat, Member, Room, clock, match_in
-from ..models.parties import NAMELESS
+from ..identity import hold
+from ..limits import ROOMS
+from ..models import DailyCount, Room, match_in
 from ..pages import errors
 from ..pages.links import absolute, is_only_here, qr_code, socket_of
 from ..pages.tables import table_page
-from ..pages.visitor import address_of, is_known, player_of, with_key
-from ..replays import progress
-from . import friends, strangers
+from ..pages.visitor import address_of, device_of, is_known, player_of, with_key
+from .forms import NewRoomForm
 from .opening import open_room
-
-_LATELY = timedelta(hours=1)
 
 
 @require_safe
@@ -38,11 +30,10 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         return errors.no_room(request)
     asked_to_watch = request.GET.get("watch") == "1"
     if request.path != found.get_absolute_url():
-        return redirect(found.get_absolute_url() + "?watch=1" * asked_to_watch)
-    former = FormerSeat.objects.filter(room=found, player=player_of(request)).first() if is_known(request) else None
-    watch = (former.how or ("moved" if former.moved else "freed")) if former else "asked" * asked_to_watch
+        return redirect(found.get_absolute_url() + ("?watch=1" if asked_to_watch else ""))
+    watch = _how_seat_was_lost(request, found) or ("asked" if asked_to_watch else "")
     link = absolute(request.path, request)
-    context: dict[str, Any] = {
+    context: dict[str, object] = {
         "mode": Mode.ONLINE.value,
         "socket": socket_of(request.path),
         "room": found,
@@ -51,58 +42,31 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         "link": link,
         "only_here": is_only_here(link),
     }
-    match = match_in(found.code) if found.kind == Room.Kind.MATCH else None
-    if match is None:
-        response = table_page(request, "friends" if found.kind == Room.Kind.FRIENDS else "strangers", **context)
-        response["Speed-Watch"] = watch  # A page that has lost its seat asks why.
-        return response
-    names = json.dumps([each.shown_name if each else NAMELESS for each in (match.first, match.second)])
-    return table_page(request, "match", party_code=match.party_id, names=names, **context)
+    if found.kind == Room.Kind.MATCH:
+        match = match_in(found.code)
+        context["party_code"] = found.party_id
+        context["names"] = json.dumps(match.names_for(player_of(request)) if match else ["", ""])
+    response = table_page(request, found.kind, "games/table.html", **context)
+    response["Speed-Watch"] = watch  # A page that has lost its seat asks why.
+    return response
 
 
-@require_safe
-def news(request: HttpRequest) -> HttpResponse:
-    """All that a page cannot keep: a CSRF token, how many are waiting, and this browser's rooms and bests."""
-    context: dict[str, Any] = {
-        "token": get_token(request),
-        "waiting": cache.get_or_set("waiting", strangers.count_waiting, 1),
-    }
-    if is_known(request) and "new" not in request.GET:
-        player = player_of(request)
-        renew_saves([player])
-        context |= {"rooms": friends.rooms_of(player), "bests": json.dumps(progress.fastest_wins(player))}
-        context |= {"this_room": find_code(request.GET.get("room", "")) or "", "solo": "solo" in request.GET}
-        context["stranger_room"] = None if context["this_room"] else friends.round_with_a_stranger(player)
-    context |= _party_of(request)
-    response = render(request, "games/parts/news.html", context)
-    response["Speed-Token"] = context["token"]
-    return with_key(request, response)
-
-
-def _party_of(request: HttpRequest) -> dict[str, object]:
-    """The party that this page should listen to. A page that was reached from one follows it to each match."""
-    room, view = find_code(request.GET.get("room", "")), request.GET.get("view", "")
-    here = reverse("room", args=[room]) if room else ""
-    if party := find_code(request.GET.get("party", "")):
-        return {"party": party, "shown": view if view in ("page", "screen") else "follow", "here": here}
-    if not is_known(request) or "new" in request.GET:
-        return {}
-    mine = Member.objects.filter(player=player_of(request), removed=False, party__last_active__gt=clock.now() - _LATELY)
-    return {
-        "party": mine.order_by("-party__last_active").values_list("party", flat=True).first(),
-        "shown": "call",
-        "here": here,
-    }
+def _how_seat_was_lost(request: HttpRequest, room: Room) -> str | None:
+    if not is_known(request):
+        return None
+    return room.former_seats.filter(player=player_of(request)).values_list("how", flat=True).first()
 
 
 @require_POST
 def new_room(request: HttpRequest) -> HttpResponse:
-    if not NEW_ROOMS.take(address_of(request)):
+    if not ROOMS.take(player_of(request), address_of(request)):
         return errors.too_many(request)
-    language = request.POST.get("language", "")
-    language = language if language in dict(settings.LANGUAGES) else get_language() or ""
+    form = NewRoomForm(request.POST)
+    language = form.cleaned_data["language"] if form.is_valid() else get_language()
+    with transaction.atomic():
+        opened = open_room(hold(device_of(request)), language=language)
     DailyCount.note("rooms")
-    return with_key(request, redirect(open_room(player_of(request), language=language)))
+    return with_key(request, redirect(opened))
 
 
 @require_safe

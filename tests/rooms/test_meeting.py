@@ -1,4 +1,4 @@
-"""Strangers, the daily deal, and moving a seat."""
+"""The daily deal, and moving a seat."""
 
 import re
 from datetime import timedelta
@@ -6,28 +6,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from games.deals import today
-from games.models import Handover, Seat, Worker
+from games.models import Handover
 from games.rooms import handover
 from games.rooms.opening import open_room
-from games.rooms.strangers import line_up, pair_waiting
 from tests.clients import Game, Person, cards_of, make_moves, start
-
-
-def test_a_browser_is_never_paired_with_itself(db):
-    Worker.objects.create(id="w" * 16)
-    for connection in range(3):
-        line_up("a", "", f"{'w' * 16}.{connection}")
-        assert pair_waiting() == []
-
-
-def test_nobody_is_paired_with_someone_whose_worker_died(db):
-    Worker.objects.create(id="w" * 16)
-    line_up("stays", "", f"{'w' * 16}.1")
-    line_up("left", "", f"{'d' * 16}.1")
-    assert pair_waiting() == []
-    line_up("comes", "", f"{'w' * 16}.2")
-    assert pair_waiting() == ["stays", "comes"]
-    assert [seat.player for seat in Seat.objects.order_by("number")] == ["stays", "comes"]
 
 
 def test_the_daily_deal_is_the_same_for_all_and_leaves_the_save_alone(sites):

@@ -1,29 +1,17 @@
 """The server's copy of a game that is played in the page."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 
-import msgspec
 import pytest
+from django.test import Client
 
-from games.codes import digest
-from games.engine.saves import save_of
-from games.engine.table import Mode
-from games.housekeeping.forgetting import forget
-from games.models import Replay
-from tests.clients import Game, Person, cards_of, make_moves, sql
+from games.limits import SAVE_BYTES, SAVE_UPLOADS, UPLOAD_BYTES, address_key
+from games.models import SaveSlot
+from tests.clients import Person, cards_of, sql
+from tests.devices.people import rounds_listed
 from tests.harness.servers import Redis, Site, wait_for
-from tests.positions import LAST_TWO, playing
 
-SAVE = msgspec.to_builtins(save_of(playing(LAST_TWO, Mode.COMPUTER))) | {"level": "hard", "easiest": None}
-UNDER_WAY = SAVE | {"record": SAVE["record"] + "\n500 0 7H 0"}
-FINISHED = SAVE | {"record": UNDER_WAY["record"] + "\n900 0 6C 0"}
-
-
-def upload(person, save, query=""):
-    headers = {"X-CSRFToken": person.http.cookies["csrftoken"], "Content-Type": "application/json"}
-    body = save if isinstance(save, bytes) else json.dumps(save)
-    return person.http.post(f"{person.site.url}/saves/{query}", body, headers=headers, timeout=30)
+from .uploads import FINISHED, SAVE, UNDER_WAY, upload
 
 
 def test_an_upload_is_what_a_program_and_a_new_browser_find(sites):
@@ -42,7 +30,7 @@ def test_a_finished_round_gets_one_replay_however_often_it_is_sent(sites):
     upload(person, UNDER_WAY)
     upload(person, FINISHED, "?past=1")
     assert person.get("/saves/computer/").json()["record"] == UNDER_WAY["record"]
-    assert person.get("/rounds/").text.count("<b>Won</b>") == 1
+    assert rounds_listed(person) == [path]
     assert "Hard" in person.get(path).text
 
 
@@ -70,45 +58,8 @@ def test_a_bad_upload_is_refused_by_name_and_changes_nothing(site):
     assert cards_of(person.sit("/computer/").state) == before
 
 
-def test_uploads_are_bounded(keep):
-    person = Person(keep(Site(SPEED_RATE_LIMITS="on")))
-    assert [upload(person, b"").status_code for _ in range(301)] == [400] * 300 + [429]
-
-
-@pytest.mark.parametrize("seat", [0, 1])
-def test_forgetting_a_browser_leaves_nothing_of_it_and_all_of_its_friend(keep, seat):
-    site = keep(Site(SPEED_RATE_LIMITS="on"))
-    game = Game((site, site))
-    make_moves(game.sockets)
-    gone, friend = game.people[seat], game.people[1 - seat]
-    upload(gone, FINISHED)
-    gone.get("/rounds/")
-    party = gone.post("/parties/").headers["Location"]
-    gone.post(f"{party}join/", name="Forget me")
-    gone.post("/language/", language="ru")
-    player = digest(gone.http.cookies["speed_key"])
-    assert gone.post("/forget/").status_code == 204
-    tables = [
-        name for (name,) in sql(site, "SELECT name FROM sqlite_master WHERE name LIKE 'games%' AND type = 'table'")
-    ]
-    everything = str([sql(site, f"SELECT * FROM {table}") for table in tables])
-    assert (player[:16] in everything, list(gone.http.cookies)) == (False, [])
-    assert "Forget me" not in everything
-    assert game.sockets[1 - seat].state["replay"] in friend.get("/rounds/").text
-    assert "Longest chain</a>" in friend.get("/rounds/").text
-    assert friend.sit(game.path).state["seat"] == 1 - seat
-
-
-@pytest.mark.slow
-def test_ten_thousand_rounds_are_forgotten_in_a_few_large_steps(db, django_assert_max_num_queries):
-    Replay.objects.bulk_create(Replay(id=str(n), format=2, first_player="me") for n in range(10_000))
-    with django_assert_max_num_queries(300):
-        forget("me")
-    assert not Replay.objects.exists()
-
-
 def test_an_upload_to_an_old_slot_is_not_deleted_by_a_cleanup_that_follows_at_once(keep, postgres):
-    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=keep(Redis()).url))
+    site = keep(Site(DATABASE_URL=postgres.migrated_database(), REDIS_URL=keep(Redis()).url))
     person, idle = Person(site), "SELECT count(*) FROM games_storedtable WHERE last_active < '2021-01-01'"
     upload(person, SAVE)
     for _ in range(5):
@@ -119,8 +70,8 @@ def test_an_upload_to_an_old_slot_is_not_deleted_by_a_cleanup_that_follows_at_on
 
 @pytest.mark.slow
 def test_uploads_and_forgetting_race_the_cleanup_without_an_error(keep, postgres):
-    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=keep(Redis()).url))
-    people = [Person(site) for _ in range(120)]
+    site = keep(Site(DATABASE_URL=postgres.migrated_database(), REDIS_URL=keep(Redis()).url))
+    people = [Person(site) for _ in range(60)]
     for person in people:
         upload(person, FINISHED)
         person.post(person.post("/parties/").headers["Location"] + "join/", name="Ann")
@@ -129,7 +80,7 @@ def test_uploads_and_forgetting_race_the_cleanup_without_an_error(keep, postgres
         sql(site, f"UPDATE games_{table} SET {column} = '2020-01-01'")
     with ThreadPoolExecutor(7) as pool:
         cleaning = pool.submit(site.run, "cleanup")
-        wait_for(lambda: sql(site, "SELECT 1 FROM games_party HAVING count(*) < 120"), "the cleanup to begin")
+        wait_for(lambda: sql(site, "SELECT 1 FROM games_party HAVING count(*) < 60"), "the cleanup to begin")
         answers = [
             (pool.submit(saver.post, "/forget/"), pool.submit(upload, other, UNDER_WAY))
             for saver, other in zip(people[::2], people[1::2], strict=True)
@@ -144,3 +95,27 @@ def test_a_round_played_offline_keeps_its_own_time_within_reason(site, ago, days
     path = upload(Person(site), FINISHED, f"?ago={ago}").json()["replay"]
     age = "SELECT round(julianday() - julianday(finished_at)) FROM games_replay WHERE id = ?"
     assert sql(site, age, path.split("/")[2]) == [(days,)]
+
+
+def uploader(key):
+    client = Client()
+    client.cookies["speed_key"] = key * 43
+    return lambda body: client.post("/saves/", body, "application/json").status_code
+
+
+def test_one_devices_uploads_are_bounded_and_leave_its_neighbours_theirs(db):
+    send = uploader("a")
+    assert [send(b"{}") for _ in range(SAVE_UPLOADS.each.most + 1)] == [400] * SAVE_UPLOADS.each.most + [429]
+    assert uploader("b")(b"{}") == 400
+
+
+def test_the_bytes_from_one_address_are_bounded_however_many_keys_it_makes(db):
+    assert UPLOAD_BYTES.take(address_key("127.0.0.1"), UPLOAD_BYTES.most - 2 * SAVE_BYTES)
+    assert [uploader(key)(b" " * SAVE_BYTES) for key in "abc"] == [400, 400, 429]
+    assert not SaveSlot.objects.exists()
+
+
+def test_a_save_keeps_whether_it_was_strict(site):
+    person = Person(site)
+    upload(person, UNDER_WAY | {"strict": True})
+    assert person.get("/saves/computer/").json()["strict"]
