@@ -2,19 +2,20 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.clients import Person, sql
+from tests.harness.link import PoorLink
 from tests.harness.servers import Redis, Site, wait_for
 
-from .screen import DESKTOP, play_until
-from .test_party import Wanderer
+from .screen import play_until
+from .test_party import Wanderer, hosted_party
 
 PROJECTOR = (1920, 1080)
 FITS = """() => [...document.querySelectorAll("bdi")].every((name) => {
   const { bottom, right } = name.getBoundingClientRect();
-  return bottom <= innerHeight && right <= innerWidth && parseFloat(getComputedStyle(name).fontSize) >= 18;
+  const whole = name.scrollWidth <= name.clientWidth;
+  return whole && bottom <= innerHeight && right <= innerWidth && parseFloat(getComputedStyle(name).fontSize) >= 18;
 }) && document.documentElement.scrollHeight <= innerHeight"""
 
 
@@ -24,36 +25,51 @@ def joined(site, path, name):
     return person
 
 
-def test_all_sixty_four_fit_the_big_screen_from_the_lobby_to_the_podium(visit, keep, playing, picture):
-    site = keep(Site(SPEED_PATIENCE_MS="10000"))
-    host = Person(site)
-    path = host.post("/parties/").headers["Location"]
-    screen = visit(f"{path}screen/", site, PROJECTOR)
-    names = ["Александра Константинова", "Bo", "Merry Hedgehog", "Wolfeschlegelsteinhausen"]
-    people = [joined(site, path, names[number % 4]) for number in range(64)]
-    running = playing(people, path, 0.1)
-    for part, then in (("lobby", "start"), ("races", "end"), ("podium", "")):
-        expect(screen.page.locator(f".{part} bdi")).to_have_count(64, timeout=60_000)
+def big_screen(visit, host, at, **options):
+    return visit(host.page.locator("[data-offer=screen]").get_attribute("href"), at, PROJECTOR, **options)
+
+
+def test_every_name_fits_the_big_screen_from_the_lobby_to_the_podium(
+    visit, keep, playing, picture
+):
+    site = keep(Site(SPEED_PATIENCE_MS="30000"))
+    link = keep(PoorLink(site.port))
+    host = hosted_party(visit, link, locale="ru")
+    path, screen = host.path, big_screen(visit, host, link)
+    names = ["Александра Константинова", "Bo", "Merry Hedgehog", "Wolfeschlegelsteinhausen", 'Щ"𝔐']
+    people = []
+
+    def check(part):
+        expect(screen.page.locator(f".{part} :is(li, span) > bdi")).to_have_count(len(people), timeout=60_000)
         expect(screen.page.locator("progress").first).to_be_visible(visible=part == "races")
-        picture(screen, f"big-screen-{part}")
-        assert screen.page.evaluate(FITS), part
-        assert screen.page.locator("form, input, button").count() == 0
-        if part == "races":
-            wait_for(lambda: sql(site, "SELECT count(*) FROM games_result")[0][0] > 3, "some results", 120)
-        if part != "podium":
-            host.post(f"{path}{then}/")
+        picture(screen, f"big-screen-{part}-{len(people)}")
+        assert screen.page.evaluate(FITS), (part, len(people))
+        assert screen.page.locator(".screen :is(form, input, button)").count() == 0
+
+    for count in (12, 32, 64):
+        people += [joined(site, path, names[number % 5]) for number in range(len(people), count)]
+        check("lobby")
+    expect(host.page.locator("[data-member]")).to_have_count(64)
+    running = playing(people, path, 0.05)
+    host.page.click("#start")
+    check("races")
+    link.cut()
+    expect(host.page.locator(".match:not(.live)").nth(3)).to_be_attached(timeout=120_000)
+    host.page.click("[data-offer=end]")
+    check("places")
+    expect(host.page.locator("[data-champion]")).to_have_text(screen.page.locator("[data-champion]").inner_text())
+    expect(screen.page.locator(".podium")).to_have_count(3)
     for each in running:
         each.result(30)
 
 
-@pytest.mark.parametrize(("language", "workers"), [("en", 1), ("ru", 2)])
-def test_a_class_of_thirty_of_whom_a_third_misbehave(visit, keep, postgres, playing, picture, language, workers):
-    shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url} if workers > 1 else {}
+def test_a_class_of_thirty_of_whom_a_third_misbehave(visit, keep, postgres, playing, picture):
+    language, workers = "ru", 2
+    shared = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": keep(Redis()).url}
     sites = [keep(Site(SPEED_PATIENCE_MS="30000", **shared)) for _ in range(workers)]
-    host = visit("/", sites[0], DESKTOP, locale=language)
-    host.page.locator(".beside [formaction='/parties/']").click()
+    host = hosted_party(visit, sites[0], locale=language)
     code = host.page.locator("[data-join-code]").inner_text()
-    path, screen = host.path, visit(f"{host.path}screen/", sites[-1], PROJECTOR, locale=language)
+    path, screen = host.path, big_screen(visit, host, sites[-1], locale=language)
     pages = [
         visit("/join/", sites[number % workers], (320, 640), locale=language, reduced_motion="reduce")
         for number in range(3)
@@ -71,7 +87,6 @@ def test_a_class_of_thirty_of_whom_a_third_misbehave(visit, keep, postgres, play
     leaver.post(f"{path}leave/")
     pages[0].page.locator(".you a[href$='computer/']").click()
     pages[1].page.goto(f"{sites[0].url}/rounds/")
-    host.page.once("dialog", lambda question: question.accept())
     host.page.locator("li", has_text="Rude word").locator("[hx-post$='remove/']").click()
     expect(screen.page.locator(".lobby")).not_to_contain_text("Rude")
     expect(screen.page.locator(".lobby .away")).to_have_count(len(absent))

@@ -55,6 +55,7 @@ def test_sixty_four_play_through_kills_of_workers(keep, postgres, playing):
     beaten = {pair[1 - winner] for _, *pair, winner, _ in matches}
     [(name,)] = sql(sites[0], "SELECT name FROM games_member WHERE NOT id = ANY(?)", list(beaten))
     assert champion(host, path) == name.replace("<i>", "&lt;i&gt;")
+    assert host.get(path).text.count('class="match"') == 6 * 32
     wait_for(lambda: sql(sites[0], "SELECT count(*) FROM games_replay")[0][0] >= len(matches), "the last replays")
     winners = dict(sql(sites[0], "SELECT id, winner FROM games_replay"))
     assert [winners[replay] for *_, replay in matches] == [winner for *_, winner, _ in matches]
