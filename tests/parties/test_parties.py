@@ -201,8 +201,8 @@ def test_one_partys_fault_stops_no_other():
     with Site() as site:
         (host, broken, people), (_, sound, others) = gather([site], 3), gather([site], 1)
         start_with(host, broken, people)
-        broken_rows = "SELECT id, 7, 'cards', 0, '', datetime() FROM games_match WHERE room > ''"
-        sql(site, f"INSERT INTO games_result (match_id, winner, how, margin, replay, at) {broken_rows}")
+        broken_rows = "SELECT id, 7, 'cards', 0, '', datetime(), 1 FROM games_match WHERE room_id > ''"
+        sql(site, f"INSERT INTO games_result (match_id, winner, how, margin, replay, at, played) {broken_rows}")
         listening = [person.connect(broken) for person in people]
         listening.append(others[0].connect(f"{sound}?language=en&html=page"))
         wait_for(lambda: "IndexError" in site.log, "the fault to be logged")
