@@ -52,7 +52,7 @@ def _hand_over(party: Party, place: Member, player: str) -> list[str]:
     Seat.objects.filter(room__in=rooms, player=player).delete()
     seats = list(Seat.objects.filter(room__in=rooms, player=place.player))
     for seat in seats:
-        seat.note_loss(moved=True)
+        seat.note_loss(FormerSeat.How.MOVED)
     FormerSeat.objects.filter(room__in=rooms, player=player).delete()
     Seat.objects.filter(id__in=[seat.id for seat in seats]).update(player=player)
     party.members.filter(id=place.id).update(player=player, seen_at=clock.now())

@@ -24,7 +24,7 @@ export function fetchNews() {
 function loadHtmx() {
   if (htmxState !== "absent") return;
   htmxState = "loading";
-  const { content } = /** @type {HTMLTemplateElement} */ (one(document, "#htmx"));
+  const { content } = /** @type {HTMLTemplateElement} */ (one(document, "#htmx-scripts"));
   const [core, extension] = document.importNode(content, true).querySelectorAll("script");
   const ready = "htmx" in window ? Promise.resolve() : run(core);
   ready
