@@ -127,13 +127,6 @@ SEAT_REQUESTS = Limit("seat requests", 5, timedelta(minutes=10), optional=False)
 WRONG_CODES = SharedLimit("wrong codes", each=10, address=100, window=timedelta(minutes=10))
 SIGN_INS = Limit("sign-ins", 5, timedelta(minutes=15), optional=False)
 
-NEW_ROOMS = Limit("rooms", 120)
-UPLOADS = Limit("uploads", 300)
-ADDRESS_UPLOADS = Limit("all uploads", 20_000)
-SEARCHES = Limit("searches", 600)
-GUESSES = Limit("guesses", 10, timedelta(minutes=10))
-ADDRESS_GUESSES = Limit("all guesses", 300, timedelta(minutes=30))
-
 
 def forget(who: str) -> None:
     """Delete the quotas of a player or a device."""

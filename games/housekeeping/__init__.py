@@ -1,1 +1,1 @@
-"""Looking after the site: the cleanup, forgetting, health, metrics, and the work that is done by the clock."""
+"""Looking after the site: the cleanup, health, metrics, and the work that is done by the clock."""

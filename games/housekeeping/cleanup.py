@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.template.defaultfilters import pluralize
 
 from .. import limits
@@ -36,6 +36,7 @@ from ..models import (
     clock,
 )
 from ..models.lifetimes import UPGRADE_BACKUP_DAYS
+from ..models.players import ForgottenDevice
 from ..ordering import forget
 from ..parties.deleting import delete_parties
 from ..replays import progress
@@ -121,7 +122,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False, now: datetime 
     if stopping.is_set():
         return {}
     deleted = {name: delete_rows(rows) for name, rows in expired.items()}
-    _forget_progress(now - timedelta(days=SAVE_DAYS))
+    _delete_absent_players(now)
     Fact("cleanup", {"at": clock.now().isoformat(), "deleted": in_words(deleted)}).save()
     return deleted
 
@@ -133,16 +134,13 @@ def _delete_upgrade_backups(before: datetime) -> None:
             backup.unlink(missing_ok=True)
 
 
-def _forget_progress(before: datetime) -> None:
-    """Of browsers that have kept nothing for as long as their cookie lasts."""
-
-    def known(player: str) -> Q:
-        kept = (SaveSlot, "owner"), (Replay, "first_player"), (Replay, "second_player")
-        return Q(*(Exists(rows.objects.filter(**{field: OuterRef(player)})) for rows, field in kept), _connector=Q.OR)
-
-    delete_rows(Best.objects.filter(~known("player"), set_at__lt=before))
-    delete_rows(Player.objects.filter(~known("id"), set_at__lt=before))
-    delete_rows(DailyFinish.objects.filter(~known("player"), day__lt=before.date().isoformat()))
+def _delete_absent_players(now: datetime) -> None:
+    """Those who have been away for as long as their cookie lasts, however old or new their bests are."""
+    delete_rows(Player.objects.expired(now))
+    delete_rows(ForgottenDevice.objects.expired(now))
+    before, has_player = now - timedelta(days=SAVE_DAYS), Exists(Player.objects.filter(id=OuterRef("player")))
+    delete_rows(Best.objects.filter(~has_player, set_at__lt=before))
+    delete_rows(DailyFinish.objects.filter(~has_player, day__lt=before.date().isoformat()))
 
 
 def retire(workers: QuerySet[Worker]) -> None:

@@ -5,12 +5,13 @@ from django.core.management import CommandError, call_command
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from games.consumers.admission import record_departures
+from games.codes import digest, new_key
+from games.consumers import presence
 from games.consumers.save_slots import save_slot
 from games.engine.table import Mode
 from games.housekeeping import cleanup
 from games.housekeeping.cleanup import clean_up
-from games.models import Quota, Replay, Room, SaveSlot, Seat, StoredTable, Worker
+from games.models import Best, Connection, DailyFinish, Player, Quota, Replay, Room, SaveSlot, Seat, StoredTable, Worker
 from games.rooms.opening import open_room
 from tests.admission import admitted
 from tests.clients import Game, Person, sql
@@ -47,12 +48,19 @@ def test_yesterdays_daily_deal_is_kept_while_it_can_be_finished(db):
     assert clean_up()["save slot"] == 0
 
 
-def test_a_visit_renews_both_saves(db):
-    other = idle(save_slot("a", "", Mode.LOCAL), timedelta(days=401), played=True)
-    admitted(1, "a", Mode.COMPUTER)
-    record_departures(["worker.1"], ["a"])
-    clean_up()
-    assert other in SaveSlot.objects.all()
+@pytest.mark.parametrize("visited", [True, False])
+def test_a_visit_keeps_a_name_bests_a_streak_and_saves_however_old_they_are(client, db, visited):
+    key, long_ago = new_key(), timezone.now() - timedelta(days=402)
+    player = Player.objects.create(id=digest(key), name="Ada", seen_at=long_ago).id
+    Best.objects.create(player=player, kind="easy", figure="time", score=1, set_at=long_ago)
+    DailyFinish.objects.create(player=player, day=long_ago.date().isoformat())
+    idle(save_slot(player, "", Mode.LOCAL), timedelta(days=402), played=True)
+    if visited:
+        client.cookies["speed_key"] = key
+        client.get("/")
+        client.get("/news/")
+    clean_up(now=timezone.now() + timedelta(days=1))
+    assert [model.objects.exists() for model in (Player, Best, DailyFinish, SaveSlot)] == [visited] * 4
 
 
 def test_replays_go_after_ninety_days(db):
@@ -70,7 +78,7 @@ def test_activity_is_a_players_connection_and_not_a_get_or_a_watcher(db, client)
     Worker.objects.mark_lapsed()
     assert clean_up(dry_run=True)["room"] == 1
     admitted(2, "a", Mode.ONLINE, room.code)
-    record_departures(["worker.2"], ["a"])
+    presence.store(arrived=[], departed=list(Connection.objects.filter(id="worker.2")))
     assert clean_up()["room"] == 0
 
 

@@ -7,9 +7,10 @@ from datetime import timedelta
 from django.apps import apps
 
 from games.codes import digest
-from games.housekeeping import cleanup, errors, forgetting
-from games.limits import UPLOADS
-from games.models import DailyCount, Player, Replay, Room, clock
+from games.devices import forgetting
+from games.housekeeping import cleanup, errors
+from games.limits import SAVE_UPLOADS
+from games.models import DailyCount, Replay, Room, clock
 from games.replays import progress
 from games.rooms.opening import open_room
 from tests.clients import Person, sql
@@ -74,10 +75,9 @@ def test_after_forget_no_row_has_anything_of_the_key(client, db, settings):
     settings.SPEED_RATE_LIMITS, player = True, digest(key := "k" * 20)
     client.cookies["speed_key"] = key
     open_room(player, "a friend")
-    UPLOADS.take(player[:32])
-    client.post("/join/", {"code": "000000"})
-    client.post("/link/")
-    Player.objects.create(id=player, name="Me")
+    SAVE_UPLOADS.take(player, "an address")
+    for path in ("/join/", "/link/", "/name/", "/rooms/", "/parties/"):
+        assert client.post(path, {"code": "000000", "name": "Me"}).status_code < 500
     progress.read([kept("slot", WIN, first_player=player, day="2020-01-01")])
     forgetting.forget(player)
     rows = [row for model in apps.get_app_config("games").get_models() for row in model._base_manager.values_list()]
