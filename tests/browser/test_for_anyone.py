@@ -1,6 +1,7 @@
 """Language, screen readers, preferences and sharing."""
 
 import pytest
+from django.utils import translation
 from playwright.sync_api import expect
 
 from games.engine.table import Mode
@@ -8,11 +9,16 @@ from tests.clients import Person, room_at
 from tests.positions import OPENING, position
 
 
+def russian(text):
+    with translation.override("ru"):
+        return translation.gettext(text)
+
+
 def test_the_language_follows_the_browser_and_can_be_switched(visit):
     screen = visit(locale="ru-RU").phase("waiting")
-    expect(screen.status).to_have_text("Нажмите «Готов», чтобы начать.")
+    expect(screen.status).to_have_text(russian("Press Ready to start."))
     expect(screen.page.get_by_role("img", name="15 карт в колоде")).to_have_count(2)
-    screen.button("Меню").click()
+    screen.button(russian("Menu")).click()
     screen.button("English").click()
     expect(screen.status).to_have_text("Press Ready to start.")
 
@@ -75,8 +81,8 @@ def test_a_refused_share_copies_and_a_refused_copy_leaves_the_link_selected(visi
 
 def test_someone_who_came_by_the_russian_address_goes_on_in_russian(visit):
     screen = visit("/ru/").phase("waiting")
-    screen.button("Пригласить").click()
-    screen.button("Играть с другом").click()
+    screen.button(russian("Invite")).click()
+    screen.button(russian("Play with a friend")).click()
     expect(screen.status).to_contain_text("Ждём друга")
 
 
@@ -91,8 +97,8 @@ def test_russian_letters_are_a_preference(visit, picture):
     )
     jack = screen.page.locator("#rJ")
     latin = jack.get_attribute("d")
-    screen.button("Меню").click()
-    screen.page.get_by_label("В, Д, К и Т на картах").click()
+    screen.button(russian("Menu")).click()
+    screen.page.get_by_label(russian("This language’s letters on the cards")).click()
     screen.page.reload()
     expect(jack).not_to_have_attribute("d", latin)
     picture(screen.phase("waiting").still(), "russian-letters")

@@ -79,7 +79,7 @@ def test_a_solo_round(page, site, path):
     if path == "/local/":
         page.click("[data-do=ready-top]")
     page.phase("playing")
-    assert page.run("window.askedIn") == "click"
+    assert page.run("window.askedIn") in ("pointerup", "click")  # Safari gives the lock only inside a press
     page.play_out()
 
 
