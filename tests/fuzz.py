@@ -51,7 +51,7 @@ def save(data):
     from games.engine.saves import Save, table_of
 
     try:
-        table = table_of(msgspec.json.decode(data, type=Save), "browser")
+        table = table_of(msgspec.json.decode(data, type=Save), "player")
     except (ValueError, RecursionError):
         return
     _use(table)

@@ -23,7 +23,7 @@ WEIGHTS = {
     "twins": 1.8,
     "reach": 1.13,
     "reach_unseen": 2.91,
-    "links": 2.44,
+    "neighbours": 2.44,
     "scarcity": -1.26,
     "stranded": -2.15,
     "late_chain": -2.98,

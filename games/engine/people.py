@@ -40,7 +40,8 @@ class Played(NamedTuple):
 
 class _Round:
     def __init__(self, mode: Mode, seed: str) -> None:
-        self.random, self.now = Random(f"people {seed}"), 0.0
+        self.random = Random(f"people {seed}")
+        self.now = 0.0
         self.dealer = Dealer(shuffle_with(Random(f"cards {seed}")), countdown_ms=0)
         self.table = new_table(mode, deal(self.dealer.shuffle))
         self.hands: list[_Hand] = []
@@ -96,7 +97,8 @@ class _Hand:
             self.round.after(self.hold + self.delay, play)
         elif self.strict and now - self._fitted.get(card, -1000) >= fumbles.BEATEN_MS:
             self.fumbles = fumbles.missed(self.fumbles, now)
-            self.freezes += self.fumbles.thaws_at > now
+            if self.fumbles.thaws_at > now:
+                self.freezes += 1
 
 
 class _Drumming(_Hand):
@@ -120,7 +122,8 @@ class _Looking(_Hand):
         self._look(chain or cards, 0.5 if chain else 1)
 
     def _look(self, cards: Sequence[Card], share: float = 1) -> None:
-        random, now, self._aim = self.round.random, self.round.now, None
+        random, now = self.round.random, self.round.now
+        self._aim = None
         if cards:
             wait = max(self.person.reaction_ms * share * random.lognormvariate(0, _SPREAD), self.fumbles.thaws_at - now)
             self._aim = random.choice(cards), now + wait
@@ -129,7 +132,8 @@ class _Looking(_Hand):
     def _strike(self, aim: tuple[Card, float]) -> None:
         if aim is not self._aim:
             return
-        hand, random, self._aim = self.seen.position.hands[self.seat], self.round.random, None
+        hand, random = self.seen.position.hands[self.seat], self.round.random
+        self._aim = None
         if aim[0] in hand:
             slip = random.randrange(1, 5) if random.random() < self.person.wrong else 0
             self.press((hand.index(aim[0]) + slip) % 5)
@@ -149,10 +153,12 @@ def race(
         round_.submit(0, SetLevel(second.level, second.pace_ms))
     for seat, person in zip(round_.table.owners, (first, second), strict=False):
         if isinstance(person, Looker):
-            round_.hands.append(looking := _Looking(round_, seat, person.delay_ms, strict))
+            looking = _Looking(round_, seat, person.delay_ms, strict)
             looking.person = person
+            round_.hands.append(looking)
         elif isinstance(person, Drummer):
-            round_.hands.append(drumming := _Drumming(round_, seat, person.delay_ms, strict))
+            drumming = _Drumming(round_, seat, person.delay_ms, strict)
+            round_.hands.append(drumming)
             round_.after(drumming.delay + 1, partial(drumming.drum, 1000 / person.per_second))
     for hand, other in zip(round_.hands, reversed(round_.hands), strict=True):
         hand.hold = held_ms(2 * hand.delay, 2 * other.delay, evened_ms)

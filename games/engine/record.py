@@ -75,9 +75,10 @@ def steps(record: str) -> Iterator[Step]:
     yield step
     for number, move in enumerate(moves, 1):
         try:
-            yield (step := _follow(step, move))
+            step = _follow(step, move)
         except ValueError as error:
             raise ValueError(f"move {number} is refused: {error}") from None
+        yield step
 
 
 def _follow(step: Step, move: str) -> Step:
@@ -85,8 +86,10 @@ def _follow(step: Step, move: str) -> Step:
     if not found:
         raise ValueError("not a move")
     at, seat, card, refill = int(found[1]), BOTH[int(found[2])], found[3], _cards(found[5] or "")
-    if at < step.at or position.over:
-        raise ValueError("the round was over" if position.over else "its time is before the last one's")
+    if position.over:
+        raise ValueError("the round was over")
+    if at < step.at:
+        raise ValueError("its time is before the last one's")
     if not card and bool(refill) == all(position.reserves):
         raise ValueError("a flip has a refill exactly when a reserve is empty")
     pile = BOTH[int(found[4])] if card else None

@@ -11,21 +11,23 @@ _DATE_LINE = 12 * 60  # minutes
 
 def finishes_of(player: str) -> dict[date, DailyFinish]:
     unread = progress.unread(Replay.objects.filter(first_player=player).exclude(day="")).only("day", "finished_at")
-    known = DailyFinish.objects.filter(player=player).order_by("-day")[:9999]
-    every = [*(DailyFinish(day=each.day, at=each.finished_at, zone=0) for each in unread[:99]), *known]
-    return {date.fromisoformat(each.day): each for each in every}
+    finishes = [DailyFinish(day=each.day, at=each.finished_at) for each in unread]
+    finishes += DailyFinish.objects.filter(player=player)
+    return {date.fromisoformat(each.day): each for each in finishes}
 
 
 def before(finishes: dict[date, DailyFinish], day: date) -> int:
     """The streak that finishing this day's deal adds to."""
-    count, later = 0, finishes.get(day) or DailyFinish(at=clock.now(), zone=0)
+    count = 0
+    later = finishes.get(day) or DailyFinish(at=clock.now())
     while True:
         day -= _DAY
         if day not in finishes:
             day -= _DAY
             if day not in finishes or not _travelled(finishes[day], later):
                 return count
-        count, later = count + 1, finishes[day]
+        count += 1
+        later = finishes[day]
 
 
 def _travelled(earlier: DailyFinish, later: DailyFinish) -> bool:
