@@ -73,15 +73,6 @@ class Replay(models.Model):
         """Each side is one player's own. It is not so on one device, or between two devices of one player."""
         return self.mode != Mode.LOCAL and not (self.first_player and self.first_player == self.second_player)
 
-    @property
-    def between_friends(self) -> bool:
-        return self.room_kind == Room.Kind.FRIENDS
-
-    @between_friends.setter
-    def between_friends(self, value: bool) -> None:
-        if value:
-            self.room_kind = Room.Kind.FRIENDS
-
     @staticmethod
     def room_kind_of(table: Table) -> str:
         """A table's terms come from its room's kind, and still tell it when the room has just been deleted."""

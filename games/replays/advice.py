@@ -9,7 +9,7 @@ from ..engine.position import BOTH, OTHER, Seat
 from ..engine.record import Step
 from ..models import Replay
 from . import coach
-from .people import Person
+from .people import Person, Role
 from .wording import seconds_in_text
 
 _NOTICEABLE_MS = 80
@@ -28,30 +28,49 @@ def why(replay: Replay, steps: Sequence[Step], seat: Seat, people: Sequence[Pers
 
 
 def ending(replay: Replay, loser: Person) -> str:
-    """How a round was won without the last card."""
-    reason = (replay.notes or {}).get("forfeit") or replay.ended
-    if reason == "time":
-        # Translators: Why a round ended: its clock reached zero.
-        return _("Time ran out.")
-    if loser.is_reader:
-        return {
-            # Translators: How a round ended.
-            "resign": _("You resigned."),
-            "forfeit": _("Your time ran out."),
-            "removed": _("The host removed you from the party."),
-            "left": _("You left the party."),
-        }.get(reason, "")
-    about_another = {
-        # Translators: How a round ended. %(name)s is the loser: a name, or such as "Your opponent".
-        "resign": _("%(name)s resigned."),
-        # Translators: How a round ended. %(name)s is the loser: a name, or such as "Your opponent".
-        "forfeit": _("%(name)s ran out of time."),
-        # Translators: How a round ended. %(name)s is the loser: a name, or such as "Your opponent".
-        "removed": _("%(name)s was removed from the party."),
-        # Translators: How a round ended. %(name)s is the loser: a name, or such as "Your opponent".
-        "left": _("%(name)s left the party."),
+    """How a round was won without the last card. The computer never loses one so."""
+    match (replay.notes or {}).get("forfeit") or replay.ended:
+        case "time":
+            # Translators: Why a round ended: its clock reached zero.
+            return _("Time ran out.")
+        case "resign":
+            return _resigned(loser)
+        case "forfeit":
+            return _out_of_time(loser)
+        case "removed" if loser.is_reader:
+            return _("The host removed you from the party.")
+        case "removed":
+            return _("The host removed the loser from the party.")
+        case "left":
+            return _("You left the party.") if loser.is_reader else _("The loser left the party.")
+    return ""
+
+
+def _resigned(loser: Person) -> str:
+    sentences: dict[Role, str] = {
+        # Translators: How a round ended.
+        "reader": _("You resigned."),
+        # Translators: How a round ended.
+        "friend": _("Your friend resigned."),
+        # Translators: How a round ended.
+        "opponent": _("Your opponent resigned."),
+        # Translators: How a round ended. %(name)s is a name.
+        "named": _("%(name)s resigned."),
     }
-    return about_another.get(reason, "") % {"name": loser.subject}
+    return loser.said_of(sentences)
+
+
+def _out_of_time(loser: Person) -> str:
+    """Friends have no clocks."""
+    sentences: dict[Role, str] = {
+        # Translators: How a round ended.
+        "reader": _("Your time ran out."),
+        # Translators: How a round ended.
+        "opponent": _("Your opponent ran out of time."),
+        # Translators: How a round ended. %(name)s is a name.
+        "named": _("%(name)s ran out of time."),
+    }
+    return loser.said_of(sentences)
 
 
 def about_delays(delays: coach.Delays) -> list[str]:
@@ -85,29 +104,64 @@ def _without_winner(replay: Replay) -> str:
 
 
 def _result(person: Person, won: bool) -> str:
-    if person.is_reader and won:
+    """Nobody looks from the computer's side."""
+    wins: dict[Role, str] = {
         # Translators: The first sentence of a replay.
-        text = _("You won.")
-    elif person.is_reader:
+        "reader": _("You won."),
         # Translators: The first sentence of a replay.
-        text = _("You lost.")
-    elif won:
-        # Translators: The first sentence of a replay. %(name)s is a name, or such as "Player 1" or "Your opponent".
-        text = _("%(name)s won.")
-    else:
-        # Translators: The first sentence of a replay. %(name)s is a name, or such as "Player 1" or "Your opponent".
-        text = _("%(name)s lost.")
-    return text % {"name": person.subject}
+        "friend": _("Your friend won."),
+        # Translators: The first sentence of a replay.
+        "opponent": _("Your opponent won."),
+        # Translators: The first sentence of a replay. %(name)s is a name.
+        "named": _("%(name)s won."),
+    }
+    losses: dict[Role, str] = {
+        # Translators: The first sentence of a replay.
+        "reader": _("You lost."),
+        # Translators: The first sentence of a replay.
+        "friend": _("Your friend lost."),
+        # Translators: The first sentence of a replay.
+        "opponent": _("Your opponent lost."),
+        # Translators: The first sentence of a replay. %(name)s is a name.
+        "named": _("%(name)s lost."),
+    }
+    return person.said_of(wins if won else losses)
 
 
 def _margin(loser: Person, count: int) -> str:
-    if loser.is_reader:
-        # Translators: After a lost round. %(count)d is a number of cards.
-        text = ngettext("You had %(count)d card left.", "You had %(count)d cards left.", count)
-    else:
-        # Translators: After a round. %(name)s is the loser: a name, or such as "The computer". %(count)d is a number.
-        text = ngettext("%(name)s had %(count)d card left.", "%(name)s had %(count)d cards left.", count)
-    return text % {"name": loser.subject, "count": count}
+    sentences: dict[Role, str] = {
+        "reader": ngettext(
+            # Translators: In a round's result. %(count)s is a number of cards.
+            "You had %(count)s card left.",
+            "You had %(count)s cards left.",
+            count,
+        ),
+        "friend": ngettext(
+            # Translators: In a round's result. %(count)s is a number of cards.
+            "Your friend had %(count)s card left.",
+            "Your friend had %(count)s cards left.",
+            count,
+        ),
+        "opponent": ngettext(
+            # Translators: In a round's result. %(count)s is a number of cards.
+            "Your opponent had %(count)s card left.",
+            "Your opponent had %(count)s cards left.",
+            count,
+        ),
+        "computer": ngettext(
+            # Translators: In a round's result. %(count)s is a number of cards.
+            "The computer had %(count)s card left.",
+            "The computer had %(count)s cards left.",
+            count,
+        ),
+        "named": ngettext(
+            # Translators: In a round's result. %(count)s is a number of cards. %(name)s is a name.
+            "%(name)s had %(count)s card left.",
+            "%(name)s had %(count)s cards left.",
+            count,
+        ),
+    }
+    return loser.said_of(sentences, count=count)
 
 
 def _cause(steps: Sequence[Step], seat: Seat, winners_seat: Seat, delays: Sequence[coach.Delays]) -> str:

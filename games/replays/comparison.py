@@ -6,7 +6,7 @@ from django.utils.translation import ngettext
 from ..engine import record
 from ..models import Replay
 from . import people
-from .people import Person
+from .people import Person, Role
 from .wording import seconds_in_text
 
 _SHOWN_MS = 100  # Times are shown to a tenth of a second, and two that look the same are level.
@@ -38,47 +38,63 @@ def compared(own: Replay, theirs: Replay, sender: Person) -> list[str]:
 
 def _outcome(replay: Replay, person: Person) -> str:
     count = _cards_left(replay)
-    if replay.winner == 0 and person.is_reader:
+    wins: dict[Role, str] = {
         # Translators: In a challenge. %(time)s is such as "32.5 s".
-        text = _("You beat the computer in %(time)s.")
-    elif replay.winner == 0:
-        # Translators: In a challenge. %(name)s is a name, or "Your friend". %(time)s is such as "32.5 s".
-        text = _("%(name)s beat the computer in %(time)s.")
-    elif person.is_reader:
-        text = ngettext(
-            # Translators: In a challenge that was not won. %(count)d is a number, and %(time)s such as "32.5 s".
+        "reader": _("You beat the computer in %(time)s."),
+        # Translators: In a challenge. %(time)s is such as "32.5 s".
+        "friend": _("Your friend beat the computer in %(time)s."),
+        # Translators: In a challenge. %(time)s is such as "32.5 s". %(name)s is a name.
+        "named": _("%(name)s beat the computer in %(time)s."),
+    }
+    others: dict[Role, str] = {
+        "reader": ngettext(
+            # Translators: In a challenge. %(count)d is a number, %(time)s such as "32.5 s".
             "You ended with %(count)d card left, after %(time)s.",
             "You ended with %(count)d cards left, after %(time)s.",
             count,
-        )
-    else:
-        text = ngettext(
-            # Translators: In a challenge. %(name)s is a name or "Your friend", %(count)d a number, %(time)s a time.
+        ),
+        "friend": ngettext(
+            # Translators: In a challenge. %(count)d is a number, %(time)s such as "32.5 s".
+            "Your friend ended with %(count)d card left, after %(time)s.",
+            "Your friend ended with %(count)d cards left, after %(time)s.",
+            count,
+        ),
+        "named": ngettext(
+            # Translators: In a challenge. %(count)d is a number, %(time)s such as "32.5 s". %(name)s is a name.
             "%(name)s ended with %(count)d card left, after %(time)s.",
             "%(name)s ended with %(count)d cards left, after %(time)s.",
             count,
-        )
-    return text % {"name": person.subject, "count": count, "time": seconds_in_text(replay.time_ms)}
+        ),
+    }
+    return person.said_of(others if count else wins, count=count, time=seconds_in_text(replay.time_ms))
 
 
 def _verdict(own: Replay, theirs: Replay, sender: Person) -> str:
     """Fewer cards left is better. Of two wins, the quicker is."""
-    lead = _cards_left(theirs) - _cards_left(own)
-    if lead > 0:
+    better: dict[Role, str] = {
         # Translators: Who won a challenge.
-        return _("You did better!")
-    if lead < 0:
-        # Translators: Who won a challenge. %(name)s is a name, or "Your friend".
-        return _("%(name)s did better.") % {"name": sender.subject}
-    lead = _as_shown(theirs.time_ms) - _as_shown(own.time_ms)
-    if own.winner != 0 or not lead:
-        # Translators: Nobody won a challenge.
-        return _("You are level.")
-    if lead > 0:
+        "reader": _("You did better!"),
+        # Translators: Who won a challenge.
+        "friend": _("Your friend did better."),
+        # Translators: Who won a challenge. %(name)s is a name.
+        "named": _("%(name)s did better."),
+    }
+    quicker: dict[Role, str] = {
         # Translators: Who won a challenge. %(time)s is such as "2.5 s".
-        return _("You were %(time)s quicker!") % {"time": seconds_in_text(lead)}
-    # Translators: Who won a challenge. %(name)s is a name, or "Your friend". %(time)s is such as "2.5 s".
-    return _("%(name)s was %(time)s quicker.") % {"name": sender.subject, "time": seconds_in_text(-lead)}
+        "reader": _("You were %(time)s quicker!"),
+        # Translators: Who won a challenge. %(time)s is such as "2.5 s".
+        "friend": _("Your friend was %(time)s quicker."),
+        # Translators: Who won a challenge. %(time)s is such as "2.5 s". %(name)s is a name.
+        "named": _("%(name)s was %(time)s quicker."),
+    }
+    cards_ahead = _cards_left(theirs) - _cards_left(own)
+    if cards_ahead:
+        return (people.reader() if cards_ahead > 0 else sender).said_of(better)
+    ms_ahead = _as_shown(theirs.time_ms) - _as_shown(own.time_ms)
+    if own.winner == 0 and ms_ahead:
+        return (people.reader() if ms_ahead > 0 else sender).said_of(quicker, time=seconds_in_text(abs(ms_ahead)))
+    # Translators: Nobody won a challenge.
+    return _("You are level.")
 
 
 def _as_shown(ms: int) -> int:

@@ -46,7 +46,7 @@ class Played(NamedTuple):
             return _("Draw")
         if not self.replay.personal:
             # Translators: A round's result, in the list of rounds. %(name)s is "Player 1" or "Player 2".
-            return _("%(name)s won") % {"name": people.numbered(self.replay.winner).subject}
+            return _("%(name)s won") % {"name": people.numbered(self.replay.winner).label}
         if self.won:
             # Translators: The reader's result, in the list of rounds.
             return _("Won")

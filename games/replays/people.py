@@ -1,6 +1,6 @@
 """What the two players of a replay are called, for one reader."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from django.utils.translation import gettext as _
 
@@ -9,15 +9,20 @@ from ..engine.table import Mode
 from ..models import Replay, Room
 from .wording import isolated
 
+Role: TypeAlias = Literal["reader", "friend", "opponent", "computer", "named"]
+
 
 class Person(NamedTuple):
-    role: Literal["reader", "friend", "opponent", "computer", "named"]
+    role: Role
     label: str  # beside their cards, and over their column
-    subject: str = ""  # at the start of a sentence. The reader has sentences of their own.
 
     @property
     def is_reader(self) -> bool:
         return self.role == "reader"
+
+    def said_of(self, sentences: dict[Role, str], **values: object) -> str:
+        """Each role has a whole sentence, since other languages bend "your friend" to fit it."""
+        return sentences.get(self.role, sentences["named"]) % {"name": self.label, **values}
 
 
 def seat_of(replay: Replay, player: str) -> Seat | None:
@@ -30,7 +35,7 @@ def reader() -> Person:
 
 
 def named(name: str) -> Person:
-    return Person("named", label=isolated(name), subject=isolated(name))
+    return Person("named", label=isolated(name))
 
 
 def numbered(seat: int) -> Person:
@@ -40,7 +45,7 @@ def numbered(seat: int) -> Person:
         # Translators: A player whose name is not known.
         _("Player 2"),
     )
-    return Person("named", label=names[seat], subject=names[seat])
+    return Person("named", label=names[seat])
 
 
 def friend(name: str = "") -> Person:
@@ -50,8 +55,6 @@ def friend(name: str = "") -> Person:
         "friend",
         # Translators: In a replay, the name beside the cards of a friend who has given none.
         label=_("Friend"),
-        # Translators: Begins a sentence in place of a name, as in "Your friend resigned."
-        subject=_("Your friend"),
     )
 
 
@@ -62,8 +65,6 @@ def in_seat(replay: Replay, seat: Seat, own: Seat | None, friends_name: str = ""
             "computer",
             # Translators: In a replay, the name beside the computer's cards.
             label=_("Computer"),
-            # Translators: Begins a sentence in place of a name, as in "The computer had 3 cards left."
-            subject=_("The computer"),
         )
     if own is None or not replay.personal:
         return numbered(seat)
@@ -75,6 +76,4 @@ def in_seat(replay: Replay, seat: Seat, own: Seat | None, friends_name: str = ""
         "opponent",
         # Translators: In a replay, the name beside a stranger's cards.
         label=_("Opponent"),
-        # Translators: Begins a sentence in place of a name, as in "Your opponent resigned."
-        subject=_("Your opponent"),
     )

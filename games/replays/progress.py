@@ -88,6 +88,3 @@ def _work_out(replay: Replay) -> None:
         # Format 1 kept only the record, and its rounds all ended by the cards.
         replay.winner, replay.time_ms = steps[-1].position.winner, steps[-1].at
         replay.ended = "draw" if replay.winner is None else "cards"
-
-
-improve_bests = bests.improve

@@ -26,7 +26,7 @@ from ..ordering.base import Unavailable
 from ..pages.errors import explain
 from ..pages.links import absolute
 from ..pages.tables import table_page
-from ..pages.visitor import is_htmx, player_of, with_key
+from ..pages.visitor import devices_of, is_htmx, player_of, with_key
 from . import bests, challenges, charts, coach, habits, history, people, playback, progress, streaks, summary, wording
 from .forms import MomentForm
 from .people import Person
@@ -128,6 +128,7 @@ def rounds(request: HttpRequest) -> HttpResponse:
         "line": charts.series(reactions, most) if len(reactions) > 1 else "",
         "most": most,
         "days": REPLAY_DAYS,
+        "devices": devices_of(request),
         "habit": None if before else habits.costliest([_for_habits(each) for each in played if each.readable]),
     }
     return with_key(request, render(request, "games/rounds.html", context))

@@ -1,4 +1,4 @@
-"""Challenge a friend, and a replay's cards played again."""
+"""Challenge a friend."""
 
 import re
 from urllib.parse import urlsplit
@@ -71,17 +71,3 @@ def test_a_try_outlasts_a_reload_and_a_lost_network(visit):
     bob.page.context.set_offline(False)
     expect(bob.result).to_contain_text(re.compile("That round had 1 pause.*quicker|level"))
     expect(bob.result).not_to_contain_text("later try")
-
-
-def test_a_retried_moment_is_shared_as_that_moment(visit):
-    ann = win(visit().lay_out(LAST_TWO, Mode.COMPUTER).ready())
-    expect(ann.link("See the replay")).to_be_visible()
-    share = "navigator.share = async (data) => { window.shared = data }"
-    bob = visit(ann.link("See the replay").get_attribute("href") + "?seat=0&step=1", script=share)
-    bob.link("Play on from here").click()
-    assert bob.phase("waiting").cards()["bottom"] == ["6C"]
-    expect(win(bob.ready()).result).to_contain_text(re.compile("This time you won in .* after that moment"))
-    bob.button("Share my time").click()
-    assert bob.until("window.shared")["text"].endswith("?seat=0&step=1")
-    bob.link("Back to the replay").click()
-    expect(bob.status).to_contain_text("Move 1 of")

@@ -36,24 +36,23 @@ def test_a_replay_plays_steps_scrubs_and_jumps_to_a_moment(visit, site):
     screen.centre("TC QD")
     screen.page.get_by_role("slider").fill("2")
     screen.centre("TC KD")
-    screen.page.get_by_role("button", name="Played 9♥").click()
+    screen.page.get_by_role("button", name="went on the left pile").click()
     expect(screen.page.locator(".marked")).to_have_count(3)
     screen.centre("5D KD")
-    expect(screen.status).to_contain_text("3 of 3: on the left")
+    expect(screen.status).to_contain_text("3 of 3 goes on the left")
     screen.page.wait_for_url(screen.page.get_by_role("textbox", name="Link").input_value())
     screen.link("Your rounds").click()
     screen.page.get_by_role("link", name="Lost").click()
     expect(screen.status).to_contain_text("Move 0 of 3")
 
 
-def test_a_replays_link_is_a_challenge_that_touches_no_save_or_best(visit):
+def test_a_replays_cards_are_played_again_and_touch_no_save_or_best(visit):
     sender = win_quickly(visit().lay_out(LAST_TWO, Mode.COMPUTER))
-    expect(sender.result).to_contain_text("A new best")
     expect(sender.link("See the replay")).to_be_visible()
     screen = visit(sender.link("See the replay").get_attribute("href"), script=SHARE)
     screen.link("Play this deal").click()
     assert screen.phase("waiting").cards()["bottom"] == ["7H", "6C"]
-    expect(win_quickly(screen).result).to_contain_text(re.compile("This time: won in .* In the replay: won in"))
+    expect(win_quickly(screen).result).to_contain_text(re.compile("This time you won in .* In the replay these cards won in"))
     screen.button("Share my time").click()
     assert "/replay/" in screen.until("window.shared")["text"]
     screen.button("Rematch").click()
@@ -63,11 +62,13 @@ def test_a_replays_link_is_a_challenge_that_touches_no_save_or_best(visit):
     screen.link("Back to the replay").click()
     assert screen.page.locator(".lead").bounding_box()["y"] < 200
     screen.button("Next move").click()
-    expect(
-        visit(urlsplit(screen.page.locator(".link input").input_value())._replace(scheme="", netloc="").geturl()).status
-    ).to_contain_text("Move 1 of")
+    shared = urlsplit(screen.page.locator(".link input").input_value())
+    expect(visit(f"{shared.path}?{shared.query}").status).to_contain_text("Move 1 of")
     screen.link("Play on from here").click()
     assert screen.phase("waiting").cards()["bottom"] == ["6C"]
+    expect(win_quickly(screen).result).to_contain_text(re.compile("This time you won in .* after that moment"))
+    screen.button("Share my time").click()
+    assert screen.until("window.shared")["text"].endswith("?seat=0&step=1")
     assert screen.page.evaluate(
         "Object.keys(localStorage).concat(Object.keys(JSON.parse(localStorage.speed).bests))"
     ) == ["speed"]

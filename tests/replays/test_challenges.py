@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from games.codes import digest
 from games.deals import today
+from games.devices.forgetting import forget
 from games.engine.commands import Level, Play
 from games.engine.lifecycle import apply
 from games.engine.saves import save_of
@@ -155,7 +156,7 @@ def test_only_a_finished_try_at_that_deal_and_level_is_kept(ann, bob):
 def test_forgetting_its_sender_takes_the_name_and_leaves_the_link_working(ann, bob):
     path = ann.challenge(won(5000))
     kept("another", won(800), first_player=ann.id)
-    assert ann.post("/forget/").status_code < 400
+    forget(ann.id)
     assert "Ann" not in bob.get(path).text
     assert bob.plays(path, won(4000))[0].endswith("Your friend beat the computer in 5.0 s. You were 1.0 s quicker!")
     assert not Replay.objects.filter(time_ms=800)
