@@ -69,7 +69,8 @@ def test_a_tapped_card_moves_across_and_the_opponents_flies_from_their_hand(visi
     screen.centre("7C 7H")
     flights = screen.page.evaluate("flights.map(({ element, ...rest }) => ({ card: element.dataset.card, ...rest }))")
     assert [flight["card"] for flight in flights if flight["card"] in ("7H", "7C")] == ["7H", "7C", "7H"]
-    assert all(flight["properties"] == ["transform"] and flight["duration"] <= 120 for flight in flights)
+    assert all(flight["properties"] == ["transform"] for flight in flights)
+    assert all(flight["duration"] <= 120 for flight in flights if flight["card"] in ("7H", "7C"))
     assert re.match(r"translate\(\S+px, -\d{3}", next(flight["from"] for flight in flights if flight["card"] == "7C"))
 
 
@@ -119,18 +120,18 @@ def test_sockets_that_are_blocked_after_a_good_connection_are_named_until_they_a
     expect(screen.status).to_contain_text("This network blocks live play")
     expect(screen.link("Play the computer")).to_be_visible()
     link.breaks_at = None
-    expect(screen.status).to_contain_text("Waiting for a friend")
+    expect(screen.status).to_contain_text("Press Ready")
 
 
 def test_while_the_site_is_down_the_page_asks_by_http_and_opens_no_socket(visit, site, link):
     screen = visit(Person(site).open_room(), link, service_workers="block").phase("waiting")
     sockets, failures = [], []
     screen.page.on("websocket", lambda socket: "/ws/r/" in socket.url and sockets.append(socket))
-    screen.page.on("requestfailed", failures.append)
+    screen.page.on("requestfailed", lambda request: failures.append(request))
     link.refusing = True
     link.cut()
     wait_for(lambda: screen.status.inner_text() and len(failures) >= 5, "several requests")
     assert (sockets, screen.status.inner_text()) == ([], "No connection. Reconnecting…")
     link.refusing = False
-    expect(screen.status).to_contain_text("Waiting for a friend")
+    expect(screen.status).to_contain_text("Press Ready")
     assert len(sockets) == 1

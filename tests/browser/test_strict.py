@@ -73,7 +73,7 @@ def test_against_the_computer_only_the_player_switches_it(visit):
             expect(screen.button(f"Level: {level}")).to_be_visible()
             assert screen.page.locator("#menu [data-do=strict]").get_attribute("aria-pressed") == on
         screen.in_menu("Strict play")
-        screen.button("Close").click()
+        screen.page.keyboard.press("Escape")
 
 
 def test_outside_strict_play_the_page_helps(visit):

@@ -57,7 +57,7 @@ export function present(state, viewer) {
     title: live ? arrival(live, viewer) : "",
     sides: state ? sides(state).map((seat) => side(state, viewer, seat)) : [],
     level: live ? levelChosen(live) : "",
-    search: searchStatus(viewer),
+    search: searchStatus(live, viewer),
     request: live ? request(live, viewer) : "",
     result: finished && result(finished, viewer),
     offer: offered,

@@ -30,8 +30,10 @@ export function connectionFault(connection) {
   }
 }
 
-/** @param {Viewer} viewer How the search for a stranger is going, if there is one. */
-export function searchStatus({ search }) {
+/** @type {(state: State | null, viewer: Viewer) => string} How the search for a stranger is going, if there is one. */
+export function searchStatus(state, viewer) {
+  // A longer notice would move the cards in mid-race, so that news waits for the round's end.
+  const search = viewer.search === "alone" && underWay(state) ? "open" : viewer.search;
   switch (search) {
     case "":
       return "";
