@@ -55,17 +55,14 @@ export class Game {
     this.name = socket ?? challenge ?? mode ?? "";
     this.referee = new Referee(this.name);
     this.viewer = newViewer(/** @type {Kind} */ (kind === "solo" ? mode : kind));
-    /** @type {Listener["connection"]} */
-    const connection = (connection) => {
-      // What was unanswered is not sent again: the next state says what stood.
-      this.#moves = [];
-      this.show({ connection });
-      emit("connection", connection);
-    };
     this.transport = open({
       message: (message) => this.#hear(message),
-      connection,
-      link: connection,
+      connection: (connection) => {
+        // What was unanswered is not sent again: the next state says what stood.
+        this.#moves = [];
+        this.show({ connection });
+        emit("connection", connection);
+      },
       stall: (stalled) => stalled !== this.viewer.stalled && this.show({ stalled }),
       hurried: () => underWay(this.#confirmed),
     });

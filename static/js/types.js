@@ -47,12 +47,10 @@
  *   level?: string, pace_ms?: number | null, why?: string, on?: boolean, reaction?: string}} Command
  *
  * @typedef {"connecting" | "open" | "lost" | "no_key" | "gone" | "superseded" | "too_much" | "blocked"} Connection
- * @typedef {Connection} Link
  *
  * @typedef {object} Listener
  * @property {(message: any) => void} message
  * @property {(connection: Connection) => void} connection
- * @property {(connection: Connection) => void} link
  * @property {(stalled: boolean) => void} [stall]
  * @property {() => boolean} [hurried] Whether a dead connection must be noticed quickly.
  *

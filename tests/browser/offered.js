@@ -15,7 +15,9 @@ async function unreachable(presentations) {
 
   /** A note waits behind the one before it, and has no control but its own Close. */
   const controlsOf = (part) =>
-    part.matches("a, button") ? [part] : [...part.querySelectorAll(":is(a, button, input):not([hidden], [data-closes])")];
+    part.matches("a, button")
+      ? [part]
+      : [...part.querySelectorAll(":is(a, button, input):not([hidden], [data-closes])")];
 
   function faultsOf(name) {
     const parts = [...app.querySelectorAll(`[data-part="${name}"]`)];

@@ -112,7 +112,9 @@ def test_nine_wrong_cards_bring_no_offer(visit):
 
 def test_a_second_enter_does_not_deal_the_result_away(visit):
     screen = visit("/local/").lay_out(LAST_TWO).ready().phase("playing")
-    screen.page.evaluate("() => { window.setTimeout = ((set) => (work, ms) => ms > 500 || set(work, ms))(setTimeout); }")
+    screen.page.evaluate(
+        "() => { window.setTimeout = ((set) => (work, ms) => ms > 500 || set(work, ms))(setTimeout); }"
+    )
     lay_last_two(screen).page.keyboard.press("Enter")
     screen.button("Strict play").click()
     expect(screen.button("Strict play")).to_have_attribute("aria-pressed", "true")

@@ -51,7 +51,9 @@ PAGES = {
 
 
 def wordiest_of_each_layout(kinds):
-    cases = sorted((case for case in every_case() if case.kind in kinds), key=lambda case: len(str(sentences_in(case.shown))))
+    cases = sorted(
+        (case for case in every_case() if case.kind in kinds), key=lambda case: len(str(sentences_in(case.shown)))
+    )
     return list({(frozenset(case.parts), str(case.shown["offer"])): case.shown for case in cases}.values())
 
 

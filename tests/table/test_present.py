@@ -27,7 +27,9 @@ def playable(cases):
 
 
 def test_every_sentence_is_true(cases):
-    untrue = {sentence: str(case) for case in cases for sentence in sentences_in(case.shown) if not is_true(sentence, case)}
+    untrue = {
+        sentence: str(case) for case in cases for sentence in sentences_in(case.shown) if not is_true(sentence, case)
+    }
     assert not untrue, "\n".join(f"{sentence}: {case}" for sentence, case in untrue.items())
 
 

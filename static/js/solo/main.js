@@ -3,6 +3,7 @@
 /** @import { Game } from "../game.js" */
 /** @import { Actions } from "../ui/controls.js" */
 
+import "../challenge/offer.js";
 import { all, one, page, set, within } from "../dom.js";
 import { on } from "../events.js";
 import { underWay } from "../predict.js";

@@ -36,8 +36,7 @@ export function seekStranger(game, signal) {
     life.abort();
     life = new AbortController();
     connection(signal.aborted ? "" : "connecting");
-    if (!document.hidden && !signal.aborted)
-      new Socket(path, {}, { message, connection, link: connection }, life.signal);
+    if (!document.hidden && !signal.aborted) new Socket(path, {}, { message, connection }, life.signal);
   }
 
   document.addEventListener("visibilitychange", follow, { signal });
