@@ -59,7 +59,7 @@ def test_the_open_pages_of_each_release_move_to_this_one_with_their_games(visit,
     new = upgrade(site)
     if commit == FIRST_RELEASE:
         # It has no notion of releases, and plays on through the protocol until it next asks for anything.
-        solo.button("Play with a friend").first.click()
+        solo.button("Invite").click()
     for page in (room, *party_pages):
         reaches(page, new)
     friend.sit(path).ask("ready")
