@@ -98,7 +98,3 @@ def unlink(device: str, asked_by: str) -> Move | None:
         DeviceLink.objects.filter(Q(device__in=devices) | Q(used_by=device)).delete()
         Handover.objects.filter(seat__player=move.new).delete()
         return move
-
-
-def former_browsers(player: str) -> list[str]:
-    return []

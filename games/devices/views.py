@@ -54,8 +54,9 @@ def accept(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_POST
 def unlink(request: HttpRequest, device: str) -> HttpResponse:
+    asked_by = device_of(request)
     write_checkpoints()  # A round that has only just ended belongs to the player who played it.
-    if move := linking.unlink(device, asked_by=device_of(request)):
+    if move := linking.unlink(device, asked_by=asked_by):
         open_pages.after_unlinking(device, move)
     return with_key(request, redirect("devices"))
 

@@ -21,7 +21,6 @@ class Player(models.Model):
 
     id = models.CharField(primary_key=True, max_length=64)
     name = models.TextField(blank=True)
-    set_at = models.DateTimeField(default=clock.now)
     seen_at = models.DateTimeField(default=clock.now, db_index=True, help_text="Their last visit, to within a day.")
 
     objects = PlayerQuerySet.as_manager()

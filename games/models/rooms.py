@@ -61,7 +61,7 @@ class Seat(models.Model):
     def __str__(self) -> str:
         return f"Player {self.number + 1}"
 
-    def note_loss(self, how: str = "moved", moved: bool = True) -> None:
+    def note_loss(self, how: "FormerSeat.How") -> None:
         """Call this, with the table locked, just before the holder loses the seat."""
         former = FormerSeat.objects.filter(room=self.room_id)
         former.filter(player=self.player).delete()

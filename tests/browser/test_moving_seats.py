@@ -14,11 +14,13 @@ from .screen import DESKTOP, win_quickly
 
 def test_a_host_who_plays_the_computer_is_told_when_the_friend_comes(visit, site):
     host = visit(size=DESKTOP)
+    host.button("Invite").click()
     host.button("Play with a friend").click()
     host.link("Play the computer").wait_for()
     room = host.path
     host.link("Play the computer").click()
-    expect(host.page.get_by_role("link", name="has not come yet")).to_have_attribute("href", room)
+    expect(host.page.locator("#way-back")).to_contain_text("has not come yet")
+    expect(host.link("Open the room")).to_have_attribute("href", room)
     Person(site).sit(room)
     host.link("Go to the room").click()
     expect(host.page).to_have_title(re.compile("Your friend is here"))

@@ -38,7 +38,7 @@ def test_a_visit_from_any_device_keeps_the_player_and_adds_no_row(db, client, pa
     before = rows()
     client.get(path)
     assert rows() == before
-    linking.accept(linking.offer("another device", ""), digest(KEY))
+    linking.accept(linking.offer("another", ""), digest(KEY))
     Player.objects.update(seen_at=clock.now() - timedelta(days=401))
     assert Player.objects.expired().exists()
     client.get(path)

@@ -1,8 +1,10 @@
 """Requests for a seat, leaving, names, and the notices about them."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import psycopg
 import pytest
 from django.test import Client
 
@@ -63,14 +65,16 @@ def test_letting_them_in_just_as_the_holder_returns_is_not_called_declining(site
     assert back.ask("ready")["seat"] == 1
 
 
-def test_a_holder_who_returns_while_the_grant_is_being_stored_is_turned_out(site):
-    room = Asked((site, site))
-    tenancy = "SELECT id FROM games_seat WHERE room_id = ? AND number = 1"
-    before = sql(site, tenancy, room.path.split("/")[2])
-    room.maker.post(room.answer, grant="1")
-    # The table turns out a socket whose tenancy has ended, whenever that socket was admitted.
-    assert sql(site, tenancy, room.path.split("/")[2]) > before
-    assert room.guest.sit(room.path).state["seat"] is None
+def test_a_holder_who_returns_while_the_grant_is_being_stored_is_turned_out(hosted_pair):
+    room, site = Asked(hosted_pair), hosted_pair[0]
+    with ThreadPoolExecutor() as threads, psycopg.connect(site.env["DATABASE_URL"]) as db:
+        db.execute("LOCK games_formerseat IN SHARE MODE")
+        granted = threads.submit(room.maker.post, room.answer, grant="1")
+        wait_for(lambda: sql(site, "SELECT 1 FROM pg_locks WHERE NOT granted"), "the grant to be half done")
+        back = room.guest_comes()
+        assert back.state["seat"] == 1
+    assert (granted.result().status_code, back.closed_with(), room.standing) == (204, 4503, "granted")
+    assert [each.sit(room.path).state["seat"] for each in (room.guest, room.asker)] == [None, 1]
 
 
 def test_a_request_is_shown_only_while_its_asker_is_there(sites):
@@ -145,9 +149,10 @@ def test_the_notice_of_a_round_with_a_stranger_goes_when_the_round_ends(site):
 def test_removing_a_room_from_the_list_leaves_the_page_only_if_it_is_that_rooms(site):
     me = Person(site)
     here, other = me.open_room(), me.open_room()
-    answer = pressed(me, f"{other}leave/", **{"HX-Current-URL": site.url + here})
+    page = {"HX-Current-URL": site.url + here, "Speed-Release": me.get(here).headers["Speed-Release"]}
+    answer = pressed(me, f"{other}leave/", **page)
     assert ("HX-Redirect" in answer.headers, here in answer.text, other in answer.text) == (False, True, False)
-    assert pressed(me, f"{here}leave/", **{"HX-Current-URL": site.url + here}).headers["HX-Redirect"] == "/"
+    assert pressed(me, f"{here}leave/", **page).headers["HX-Redirect"] == "/"
 
 
 def test_the_news_counts_only_others_who_wait_for_a_stranger(site):

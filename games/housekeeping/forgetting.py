@@ -1,1 +1,0 @@
-from ..devices.forgetting import forget as forget
