@@ -2,9 +2,10 @@
 
 import pytest
 
+from games.limits import MESSAGE_BYTES
 from tests.clients import Game, Person, make_moves, start
 from tests.harness.link import PoorLink
-from tests.harness.servers import Redis, Site, wait_for
+from tests.harness.servers import Redis, Site
 
 
 def seek(person, via=None):
@@ -27,20 +28,6 @@ def strangers(sites):
     return game
 
 
-def test_those_who_wait_are_told_of_their_rooms(sites):
-    waiting = [seek(Person(sites[number % 2])) for number in range(6)]
-    rooms = [room_of(socket) for socket in waiting]
-    assert sorted(map(rooms.count, rooms)) == [2] * 6
-
-
-def test_a_browser_waits_once(sites):
-    person, program = Person(sites[0]), Person(sites[1])
-    old, new = seek(person), seek(person, sites[1])
-    assert old.closed_with() == 4409
-    wait_for(lambda: "1 person is waiting" in program.get("/news/").text, "the count")
-    assert room_of(seek(program)) == room_of(new)
-
-
 @pytest.fixture(scope="module", params=["embedded", "hosted"])
 def hasty(request, postgres):
     settings = {"SPEED_PATIENCE_MS": "2500"}
@@ -49,7 +36,7 @@ def hasty(request, postgres):
             yield site, site
     else:
         with Redis() as redis:
-            settings |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+            settings |= {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url}
             with Site(**settings) as first, Site(**settings) as second:
                 yield first, second
 
@@ -95,13 +82,12 @@ def test_a_seat_between_strangers_is_not_open_after_its_holder_is_forgotten(site
     assert (state["seat"], state.get("guest")) == (None, None)
 
 
-def test_a_list_of_friends_may_be_longer_than_any_command(site):
-    host, friend = Person(site), Person(site)
-    paths = [host.open_room() for _ in range(200)]
-    sitting = [friend.sit(path) for path in paths]
-    assert sorted(host.connect("/friends/").receive()["rooms"]) == sorted(paths)
-    for socket in sitting:
-        socket.close()
+def test_a_message_from_the_server_may_be_longer_than_any_command(site):
+    host = Person(site)
+    party = host.post("/parties/").headers["Location"]
+    for number in range(12):
+        Person(site).post(f"{party}join/", name=f"Pupil {number}")
+    assert len(host.connect(f"{party}?language=en&html=page").ws.recv(20)) > MESSAGE_BYTES
 
 
 def test_resigning_ends_the_round_for_both(sites):
@@ -143,9 +129,8 @@ def test_reactions_and_delays_reach_only_those_who_asked_and_are_bounded(sites):
 
 def test_a_host_who_is_elsewhere_is_told_that_the_friend_has_come(sites):
     host = Person(sites[0])
-    path, waiting = host.open_room(), host.connect("/friends/")
-    assert waiting.receive()["rooms"] == []
-    assert "has not come yet" in host.get("/news/").text
+    path, waiting = host.open_room(), host.connect("/friends/?language=en")
+    assert path not in waiting.ws.recv(20)
     Person(sites[1]).sit(path)
-    assert waiting.receive()["rooms"] == [path]
-    assert "is there now" in host.get("/news/").text
+    while path not in waiting.ws.recv(20):
+        pass

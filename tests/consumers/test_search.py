@@ -40,6 +40,15 @@ def test_a_players_newest_search_has_their_place(sites):
     assert new.receive() == other.receive()
 
 
+def test_the_first_page_counts_a_search_for_others_and_not_for_its_own_player(site):
+    person, other = Person(site), Person(site)
+    socket = search(person)
+    wait_for(lambda: "1 person is waiting" in other.get("/news/").text, "the count")
+    assert "is waiting" not in person.get("/news/").text
+    socket.close()
+    wait_for(lambda: "is waiting" not in other.get("/news/").text, "the search to end")
+
+
 def test_nobody_is_paired_with_someone_who_has_left(sites):
     search(Person(sites[0])).close()
     unpaired = "SELECT 1 FROM games_connection WHERE kind = 'search' AND found_id IS NULL"

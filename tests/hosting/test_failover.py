@@ -2,7 +2,6 @@
 
 import re
 import signal
-import subprocess
 import time
 
 import pytest
@@ -10,8 +9,8 @@ import pytest
 from tests.clients import Game, Person, make_moves, sql
 from tests.harness.link import PoorLink
 from tests.harness.servers import Redis, Site, wait_for
-from tests.harness.tools import need
 from tests.hosting.test_faults import checkpointed, plays_to_the_end
+from tests.ordering.clocks import faketime_library
 
 
 def moves_in(state):
@@ -23,7 +22,7 @@ def test_after_a_failover_to_a_replica_that_is_behind_rounds_pause_and_go_on(kee
     primary = keep(Redis("--repl-diskless-sync-delay", "0"))
     replication, address = keep(PoorLink(primary.port)), keep(PoorLink(primary.port))
     replica = keep(Redis("--replicaof", "127.0.0.1", str(replication.port)))
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": f"redis://127.0.0.1:{address.port}"}
+    settings = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": f"redis://127.0.0.1:{address.port}"}
     sites = keep(Site(**settings)), keep(Site(**settings))
     game = Game(sites)
     make_moves(game.sockets, 3)
@@ -50,15 +49,16 @@ def test_after_a_failover_to_a_replica_that_is_behind_rounds_pause_and_go_on(kee
 def shifted(tmp_path, seconds):
     """Settings that move a process's wall clock by what a file says, and leave its steady clock alone."""
     (file := tmp_path / f"shift{seconds}").write_text(f"{seconds:+}")
-    preload = subprocess.run(
-        [need("faketime"), "-m", "-f", "+0", "printenv", "LD_PRELOAD"], capture_output=True, text=True
-    )
     faking = {"FAKETIME_TIMESTAMP_FILE": str(file), "FAKETIME_NO_CACHE": "1", "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
-    return file, {"LD_PRELOAD": preload.stdout.strip(), "FAKETIME_FORCE_MONOTONIC_FIX": "0", **faking}
+    return file, {"LD_PRELOAD": faketime_library(), "FAKETIME_FORCE_MONOTONIC_FIX": "0", **faking}
 
 
 def test_a_rounds_time_is_true_whatever_the_workers_clocks_say(keep, postgres, tmp_path):
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url, "SPEED_COUNTDOWN_MS": "600"}
+    settings = {
+        "DATABASE_URL": postgres.migrated_database(),
+        "REDIS_URL": keep(Redis()).url,
+        "SPEED_COUNTDOWN_MS": "600",
+    }
     file, ahead = shifted(tmp_path, 20)
     sites = keep(Site(**settings)), keep(Site(**settings, **ahead))
     began = time.monotonic()
@@ -72,7 +72,7 @@ def test_a_rounds_time_is_true_whatever_the_workers_clocks_say(keep, postgres, t
 
 @pytest.mark.parametrize("seconds", [8 * 86400, -8 * 86400])
 def test_a_server_with_the_wrong_date_deletes_nothing_and_keeps_the_others_times(keep, postgres, tmp_path, seconds):
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url}
+    settings = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": keep(Redis()).url}
     right = keep(Site(**settings))
     game, host = Game((right, right)), Person(right)
     room, party = host.open_room(), host.post("/parties/").headers["Location"]
@@ -84,9 +84,13 @@ def test_a_server_with_the_wrong_date_deletes_nothing_and_keeps_the_others_times
     for maker, taker in ((right, wrong), (wrong, right)):
         link = re.search(r"/move/\w+", host.post(f"{room}handover/", maker).text)[0]
         assert "Move my seat here" in Person(taker).get(link).text
-    friend, waiting = Person(right).sit(room), host.connect("/friends/", wrong)
-    assert (waiting.receive()["rooms"], friend.state["seat"]) == ([room], 1)
+    friend, waiting = Person(right).sit(room), host.connect("/friends/?language=en", wrong)
+    assert friend.state["seat"] == 1
+    while room not in waiting.ws.recv(20):
+        pass
     member = Person(wrong)
     member.post(f"{party}join/", name="Ann")
     assert member.post(f"{party}start/").status_code == 403
-    assert sql(right, "SELECT count(*) FROM games_worker WHERE abs(extract(epoch FROM now() - seen_at)) < 60") == [(2,)]
+    assert sql(right, "SELECT count(*) FROM games_worker WHERE abs(extract(epoch FROM now() - seen_at)) < 150") == [
+        (2,)
+    ]

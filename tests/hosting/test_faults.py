@@ -10,7 +10,11 @@ from websockets.exceptions import ConnectionClosed
 from tests.clients import Game, Person, cards_of, make_moves, next_move, sql, start
 from tests.harness.link import PoorLink
 from tests.harness.servers import Postgres, Redis, Site, wait_for
+from tests.hosting import breakable
+from tests.ordering.clocks import faketime_library
 from tests.positions import OPENING, play
+
+hosted, shared_pair = breakable.hosted, breakable.shared_pair
 
 
 def under_way(sites, **options):
@@ -35,7 +39,7 @@ def checkpointed(site, game):
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_after_kill_9_every_room_and_save_is_back_at_its_last_move_paused(keep, postgres, database):
-    site = keep(Site(DATABASE_URL=postgres.new_database()) if database == "postgres" else Site())
+    site = keep(Site(DATABASE_URL=postgres.migrated_database()) if database == "postgres" else Site())
     game = under_way((site, site))
     person = Person(site)
     saves = {path: person.sit(path) for path in ("/local/", "/computer/")}
@@ -71,9 +75,10 @@ def test_a_silent_connection_pauses_the_round(keep, sites):
     assert not game.sockets[1].until(phase="paused", seconds=10)["players"][0]["connected"]
 
 
-def test_sockets_that_only_answer_pings_outlast_one_that_does_not(keep, site, hosted_pair):
-    games = [Game((site, site)), Game(hosted_pair)]
-    resting = Person(site).sit("/local/")
+def test_sockets_that_only_answer_pings_outlast_one_that_does_not(keep, hosted_pair):
+    """The server's clocks run fast, so that its 40 seconds of patience pass in 10."""
+    site = keep(Site(LD_PRELOAD=faketime_library(), FAKETIME="+0 x4"))
+    games, resting = [Game((site, site)), Game(hosted_pair)], Person(site).sit("/local/")
     link, witness = keep(PoorLink(site.port)), Person(site)
     path = witness.open_room()
     watching, _ = witness.sit(path), Person(site).sit(path, link)
@@ -116,7 +121,7 @@ def test_redis_comes_back_empty(hosted):
 
 def test_a_move_whose_fate_is_unknown_closes_the_socket_and_is_not_made_twice(keep, postgres):
     link = keep(PoorLink(keep(Redis()).port))
-    site = keep(Site(DATABASE_URL=postgres.new_database(), REDIS_URL=f"redis://127.0.0.1:{link.port}"))
+    site = keep(Site(DATABASE_URL=postgres.migrated_database(), REDIS_URL=f"redis://127.0.0.1:{link.port}"))
     game = Game((site, site), OPENING)
     link.hold("down")
     game.sockets[0].send(play("7H"))
@@ -135,9 +140,9 @@ def test_a_frozen_worker_that_thaws_takes_its_players_back_to_their_seats(hosted
 
 
 def test_lost_notifications_heal(hosted):
-    first, second = Game(hosted.sites, OPENING)
+    first, second = game = Game(hosted.sites, OPENING)
     with hosted.redis.client() as redis:
-        redis.hset(next(redis.scan_iter("speed:{*")), "workers", "")
+        redis.hset(f"speed:{{{game.code}}}", "workers", "")
     first.ask(play("AS"))
     second.until(centre=["8S", "AS"])
 
@@ -231,7 +236,7 @@ def test_while_redis_is_down_a_waiting_socket_is_told_to_come_back_and_then_can(
 @pytest.mark.parametrize("store", ["embedded", "hosted"])
 def test_a_round_that_both_strangers_have_left_ends_and_is_kept_even_across_a_restart(keep, postgres, store):
     shared = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": keep(Redis()).url} if store == "hosted" else {}
-    site = keep(Site(SPEED_PATIENCE_MS="4000", **shared))
+    site = keep(Site(SPEED_PATIENCE_MS="2500", **shared))
 
     def paired():
         people = Person(site), Person(site)

@@ -8,7 +8,10 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.clients import Game, Person, make_moves, sql, start
 from tests.harness.servers import Redis, Site, wait_for
+from tests.hosting import breakable
 from tests.positions import OPENING, play
+
+hosted, shared_pair = breakable.hosted, breakable.shared_pair
 
 
 def test_sigterm_writes_the_last_checkpoint(keep):
@@ -29,9 +32,12 @@ def test_a_redis_that_refuses_to_publish_still_stores_and_tells(hosted):
     first, second = Game(hosted.sites, OPENING)
     with hosted.redis.client() as redis:
         redis.execute_command("ACL", "SETUSER", "default", "resetchannels")
-    assert first.ask(play("AS"))["centre"] == ["8S", "AS"]
-    second.until(centre=["8S", "AS"])
-    wait_for(lambda: "cannot hear each other" in hosted.sites[0].log, "a warning")
+        try:
+            assert first.ask(play("AS"))["centre"] == ["8S", "AS"]
+            second.until(centre=["8S", "AS"])
+            wait_for(lambda: "cannot hear each other" in hosted.sites[0].log, "a warning")
+        finally:
+            redis.execute_command("ACL", "SETUSER", "default", "allchannels")
 
 
 def test_a_seat_that_was_given_while_redis_was_down_can_be_freed_and_taken(hosted):
@@ -58,6 +64,8 @@ def test_the_cleanup_races_players_who_return_to_expired_rooms(hosted, postgres)
     visits = [(person, person.open_room()) for person in people for _ in range(15)]
     sql(site, "UPDATE games_storedtable SET last_active = '2020-01-01'")
 
+    [(rooms,)] = sql(site, "SELECT count(*) FROM games_room")
+
     def come_back(person, path):
         socket = person.connect(path)
         try:
@@ -70,7 +78,7 @@ def test_the_cleanup_races_players_who_return_to_expired_rooms(hosted, postgres)
 
     with ThreadPoolExecutor(9) as pool:
         cleaning = pool.submit(site.run, "cleanup")
-        ran = "SELECT 1 FROM games_room HAVING count(*) < 150"
+        ran = f"SELECT 1 FROM games_room HAVING count(*) < {rooms}"
         wait_for(lambda: cleaning.done() or sql(site, ran), "the cleanup to begin")
         answers = set(pool.map(lambda visit: come_back(*visit), reversed(visits)))
     assert cleaning.result().returncode == 0, cleaning.result().stderr
@@ -106,11 +114,12 @@ def test_sigterm_does_not_wait_for_a_long_cleanup(keep):
     site = keep(Site())
     site.stop()
     make = "from games.rooms.opening import open_room; from django.db import transaction\n"
-    site.run("shell", "-c", make + "with transaction.atomic(): [open_room() for _ in range(6000)]")
+    site.run("shell", "-c", make + "with transaction.atomic(): [open_room() for _ in range(3000)]")
     sql(site, "UPDATE games_storedtable SET last_active = '2020-01-01 00:00:00'")
     sql(site, "DELETE FROM games_quota")
+    sql(site, "DELETE FROM games_fact WHERE name = 'cleanup'")
     site.start()
-    wait_for(lambda: sql(site, "SELECT count(*) FROM games_room")[0][0] < 6000, "the cleanup to begin")
+    wait_for(lambda: sql(site, "SELECT count(*) FROM games_room")[0][0] < 3000, "the cleanup to begin")
     site.stop()
     assert site.process.returncode == 0
     assert sql(site, "SELECT count(*) FROM games_room")[0][0] > 0

@@ -1,6 +1,5 @@
 """What one process asks of its disk, seen from outside: a sync before each answer, few syncs, and none when idle."""
 
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -12,7 +11,7 @@ from bench.slow_disk import SlowDisk
 from games.ordering import sqlite_log
 from tests.clients import Game, Person, make_moves, sql
 from tests.harness.servers import Site, wait_for
-from tests.harness.tools import need
+from tests.ordering.clocks import faketime_library
 from tests.positions import OPENING, play
 
 pytestmark = pytest.mark.slow
@@ -121,7 +120,7 @@ def test_with_no_socket_open_the_site_writes_at_most_once_a_minute(keep, tmp_pat
     """The server's clocks are sped up once it has been used and left, so that seconds stand for minutes."""
     disk, clock, speed, minutes = SlowDisk(tmp_path, sync_ms=0), tmp_path / "clock", 60, 5
     clock.write_text("+0")
-    faketime = subprocess.check_output([need("faketime"), "-m", "now", "printenv", "LD_PRELOAD"], text=True).strip()
+    faketime = faketime_library()
     settings = {"FAKETIME_TIMESTAMP_FILE": str(clock), "FAKETIME_NO_CACHE": "1", "FAKETIME_XRESET": "1"}
     site = keep(Site(**disk.settings | settings | {"LD_PRELOAD": f"{disk.settings['LD_PRELOAD']} {faketime}"}))
     game = Game((site, site))
