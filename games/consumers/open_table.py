@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from ..deals import dealer_for
+from ..engine import saves
 from ..engine.commands import Command, FreeSeat, Join, Leave, Mend, Refusal, Tick, Turn, Why
 from ..engine.lifecycle import apply, next_tick, next_turn
 from ..engine.position import BOTH, Seat
@@ -70,7 +71,8 @@ class OpenTable:
 
     async def enter(self, socket: Socket, admission: Admission) -> None:
         async with self._turn:
-            await self._reload(admission.seq)
+            if not (self._ordering.is_alone and self.seq == admission.seq):
+                await self._reload(admission.seq)
             await self._settle()
             if socket.seat is None and sum(each.seat is None for each in self.sockets) >= admission.most_watchers:
                 raise OverLimit
@@ -110,8 +112,7 @@ class OpenTable:
         """A browser's own copy of its save is the one that counts. A program that sits here stays connected."""
         async with self._turn:
             while True:
-                sitter = replace(self.table.sitters[0], browser=table.sitters[0].browser, ready=False)
-                after = replace(table, sitters=(sitter, table.sitters[1]))
+                after = saves.in_place_of(self.table, table)
                 if await self._commit(after, after):
                     return await self._adopt(self.seq + 1, after)
                 await self._reload()

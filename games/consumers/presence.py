@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 DepartureHook: TypeAlias = Callable[[list[Connection]], None]
 ChangeHook: TypeAlias = Callable[[list[Connection]], Awaitable[None]]
 
-_GATHER_SECONDS = 0.25
+_GATHER_SECONDS = 0.5
 _MOST_AT_ONCE = 200  # since with SQLite the moves wait for this transaction
 
 _departure_hooks: list[DepartureHook] = []

@@ -35,7 +35,6 @@ class SiteConsumer(AsyncWebsocketConsumer):
     base_send: Any
     closed = False
     connection = ""
-    former = ""  # OLD
 
     async def enter(self, *args: Any, **kwargs: Any) -> None:
         """Called with the route's arguments once the player is known. It may raise Gone, OverLimit or Unavailable."""

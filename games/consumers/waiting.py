@@ -39,17 +39,9 @@ class WaitingConsumer(SiteConsumer):
 
     async def news(self, event: dict[str, Any]) -> None:
         """One of its groups has been notified."""
-        if self in self.waiting:  # OLD
-            await self.refresh([self])  # OLD
 
     async def leave(self) -> None:
         """Called once at the end, if the socket had joined a group."""
-        await self.leave_group()  # OLD
-
-    async def leave_group(self) -> None:  # OLD
-        self.waiting.discard(self)  # OLD
-
-    waiting: Any = set()  # OLD
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:

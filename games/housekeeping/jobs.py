@@ -15,9 +15,7 @@ from ..models.workers import LOOK_SECONDS, REPORT_EVERY
 from ..ordering import sqlite_log
 from ..ordering.base import RENEWAL_SECONDS, Unavailable
 from ..ordering.database import DatabaseThreads, in_database
-from ..parties.consumer import PartyConsumer  # OLD
 from ..replays import progress
-from ..rooms.friends_consumer import FriendsConsumer  # OLD
 from . import cleanup, errors
 from .health import Health
 
@@ -43,20 +41,8 @@ class Jobs:
         at_once += map(Job, (self._renew_lease, self._listen, self._keep_up, self._clean_up))
         if settings.REDIS_URL or connection.vendor != "sqlite":
             at_once.append(Job(self._report_if_asked))
-        at_once.append(Job(self._old))  # OLD
         for each in at_once:
             each.wake()
-
-    async def _old(self) -> float:  # OLD
-        for name in ("advance_all", "record_departures"):  # OLD
-            if work := getattr(PartyConsumer, name, None):  # OLD
-                await work()  # OLD
-        for consumer in (PartyConsumer, FriendsConsumer):  # OLD
-            if work := getattr(consumer, "refresh_all", None):  # OLD
-                await work()  # OLD
-            elif consumer.waiting and (work := getattr(consumer, "refresh", None)):  # OLD
-                await work(list(consumer.waiting))  # OLD
-        return 0.5  # OLD
 
     def note_visit(self) -> None:
         """A request or a socket may leave counts, errors and replays behind."""

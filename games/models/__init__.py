@@ -4,14 +4,13 @@ from ..codes import new_code
 from ..engine.table import Mode
 from .lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
 from .parties import Match, Member, Party, PartyQuerySet, PastMatch, Result, match_in
-from .players import Device, DeviceLink, Player
+from .players import Device, DeviceLink, ForgottenDevice, Player
 from .replays import Best, DailyFinish, Replay, ReplayQuerySet
 from .rooms import FormerSeat, Handover, Room, RoomQuerySet, Seat, SeatRequest
 from .saves import SaveSlot, SaveSlotQuerySet
-from .searches import Seeker
 from .site import DailyCount, Fact, Quota
 from .tables import StoredTable, StoredTableQuerySet
-from .workers import WORKER_SILENCE, Connection, ConnectionQuerySet, Listener, Worker, WorkerQuerySet
+from .workers import WORKER_SILENCE, Connection, ConnectionQuerySet, Worker, WorkerQuerySet
 
 __all__ = [
     "REPLAY_DAYS",
@@ -26,9 +25,9 @@ __all__ = [
     "Device",
     "DeviceLink",
     "Fact",
+    "ForgottenDevice",
     "FormerSeat",
     "Handover",
-    "Listener",
     "Match",
     "Member",
     "Mode",
@@ -46,7 +45,6 @@ __all__ = [
     "SaveSlotQuerySet",
     "Seat",
     "SeatRequest",
-    "Seeker",
     "StoredTable",
     "StoredTableQuerySet",
     "Worker",

@@ -88,23 +88,3 @@ class Connection(models.Model):
 
     def __str__(self) -> str:
         return self.id
-
-
-class ListenerQuerySet(models.QuerySet["Listener"]):
-    def live(self) -> Self:
-        return self.filter(worker__in=Worker.objects.live().values("id"))
-
-
-class Listener(models.Model):
-    """An open socket on a party, which is how its browser is known to be here."""
-
-    id = models.CharField(primary_key=True, max_length=64)
-    # These are not foreign keys, since the last release deletes workers and parties without knowing of this table.
-    worker = models.CharField(max_length=32)
-    party = models.CharField(max_length=32, db_index=True)
-    player = models.CharField(max_length=64, db_index=True)
-
-    objects = ListenerQuerySet.as_manager()
-
-    def __str__(self) -> str:
-        return self.id

@@ -45,6 +45,7 @@ class Ordering(ABC):
     """Every coroutine may raise Unavailable. The defaults are those of a site that is one process."""
 
     last_failure: Unavailable | None = None  # of the latest commit
+    is_alone = True  # so a table's row is the table itself, and not a checkpoint
     hears_others = True  # news of other workers' commits is arriving
 
     def __init__(self, worker: str) -> None:

@@ -12,6 +12,8 @@ from .base import Unavailable
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_POOLED = connection.vendor != "sqlite"  # A thread keeps its connection to SQLite, unless that has failed.
+
 
 class TooSlow(Unavailable):
     """The caller has stopped waiting. Work that had begun may yet be done."""
@@ -35,7 +37,8 @@ class DatabaseThreads:
             try:
                 return work(*args, **kwargs)
             finally:
-                close_old_connections()
+                if _POOLED or connection.errors_occurred:
+                    close_old_connections()
 
         try:
             # Channels' database_sync_to_async cannot be given up on, and a frozen PostgreSQL never answers.
@@ -50,4 +53,4 @@ class DatabaseThreads:
 
 
 # For work that is no move. With SQLite one thread can read while the other waits for the lock or the disk.
-in_database = DatabaseThreads(2 if connection.vendor == "sqlite" else 3)
+in_database = DatabaseThreads(3 if _POOLED else 2)

@@ -27,6 +27,8 @@ _STEP_SECONDS = 0.25  # more than clocks drift apart between two renewals
 
 
 class RedisOrdering(Ordering):
+    is_alone = False
+
     def __init__(self, worker: str, url: str) -> None:
         super().__init__(worker)
         self._redis, self._announcements = RedisConnection(url), Announcements(worker)

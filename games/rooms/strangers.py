@@ -69,10 +69,6 @@ def count_others(player: str) -> int:
     return len(waiting - {player})
 
 
-def count_waiting(besides: str = "") -> int:  # OLD
-    return count_others(besides)
-
-
 def _searches() -> QuerySet[Any]:
     """A player's newest search has their place."""
     searches = Connection.objects.live().filter(kind=Connection.Kind.SEARCH)

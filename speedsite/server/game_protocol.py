@@ -3,6 +3,8 @@
 import asyncio
 import time
 
+import autobahn.twisted.websocket
+import autobahn.websocket.protocol
 from daphne.ws_protocol import WebSocketProtocol
 
 from games.consumers.connection import ConnectionState
@@ -18,6 +20,10 @@ _CHECK_SECONDS = 2
 _MOST_QUEUED = 128
 _MOST_UNSENT = 256 * 1024
 _SLICE = 2048
+
+# Autobahn colours the arguments of a debug log that is off, for each frame. That was a twentieth of a move's Python.
+for _module in (autobahn.websocket.protocol, autobahn.twisted.websocket):
+    vars(_module).update(hltype=lambda _value: "", hlval=lambda _value, **_style: "")
 
 
 class GameProtocol(WebSocketProtocol):  # type: ignore[misc]

@@ -99,7 +99,7 @@ def check(racers, records):
 def records_of(site, redis, code, racers):
     table = stored.load(redis.hget(f"speed:{{{code}}}", "state"))
     found = "SELECT record FROM games_replay WHERE first_player = ? ORDER BY finished_at"
-    texts = {text for (text,) in sql(site, found, table.sitters[0].browser)} | {table.record}
+    texts = {text for (text,) in sql(site, found, table.sitters[0].player)} | {table.record}
     records = {}
     by_hand = {hand: text for text in texts for hand in text.split()[:2]}
     for state in (state for racer in racers for state in racer.states if state["phase"] == "waiting"):
