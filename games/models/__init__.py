@@ -1,7 +1,5 @@
 """One file for each subject. Every name is imported from here."""
 
-from ..codes import new_code
-from ..engine.table import Mode
 from .lifetimes import REPLAY_DAYS, ROOM_DAYS, SAVE_DAYS
 from .parties import Match, Member, Party, PartyQuerySet, PastMatch, Result, match_in
 from .players import Device, DeviceLink, ForgottenDevice, Player
@@ -30,7 +28,6 @@ __all__ = [
     "Handover",
     "Match",
     "Member",
-    "Mode",
     "Party",
     "PartyQuerySet",
     "PastMatch",
@@ -50,5 +47,4 @@ __all__ = [
     "Worker",
     "WorkerQuerySet",
     "match_in",
-    "new_code",
 ]

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.clients import Game, Person, cards_of, make_moves, next_move, sql, start
 from tests.harness.link import PoorLink
 from tests.harness.servers import Postgres, Redis, Site, wait_for
-from tests.hosting import breakable
+from tests.ordering import breakable
 from tests.ordering.clocks import faketime_library
 from tests.positions import OPENING, play
 

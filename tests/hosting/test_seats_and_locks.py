@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.clients import Game, Person, make_moves, sql, start
 from tests.harness.servers import Redis, Site, wait_for
-from tests.hosting import breakable
+from tests.ordering import breakable
 from tests.positions import OPENING, play
 
 hosted, shared_pair = breakable.hosted, breakable.shared_pair
