@@ -4,6 +4,6 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0024_no_shared_keys")]
+    dependencies = [("games", "0025_remove_player_set_at")]
 
     operations = [migrations.DeleteModel("Listener"), migrations.DeleteModel("Seeker")]
