@@ -81,7 +81,7 @@ def test_no_route_gives_500(sites):
     make_moves(game.sockets)
     player, operator = game.people[0], Person(sites[0]).signed_in()
     party = player.post("/parties/").headers["Location"].split("/")[2]
-    real = game.code, party, game.sockets[0].state["replay"].split("/")[2]
+    codes = {"/p/": party, "/party/": party, "/replay/": game.sockets[0].state["replay"].split("/")[2]}
 
     def ask(path, odd, names, methods=("GET", "POST")):
         person = operator if path.startswith("/admin/") else player
@@ -99,7 +99,8 @@ def test_no_route_gives_500(sites):
     odd_in_turn = cycle(ODD)
     for template, view, choices in in_order:
         is_admins = template.startswith("/admin/")
-        for path in paths_of(template, view, choices, real[:1] if is_admins else real):
+        code = next((code for part, code in codes.items() if part in template), game.code)
+        for path in paths_of(template, view, choices, [code]):
             for odd in ("%00", next(odd_in_turn)):
                 ask(path, odd, ["next"] if is_admins else names)
         for odd in odd_parameters(template):

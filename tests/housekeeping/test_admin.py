@@ -90,7 +90,8 @@ def test_it_is_all_in_english_and_looking_at_a_room_takes_no_seat(admin_client, 
     assert f'href="/r/{rooms[1].code}/?watch=1"' in page
 
 
-def test_there_is_no_default_account_and_sign_ins_are_throttled(client, db):
+def test_there_is_no_default_account_and_sign_ins_are_throttled(client, db, settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # The real one is slow on purpose.
     assert not User.objects.exists()
     User.objects.create_superuser("operator", password="right")
 

@@ -10,7 +10,7 @@ from games.codes import digest
 from games.devices import forgetting
 from games.housekeeping import cleanup, errors
 from games.limits import SAVE_UPLOADS
-from games.models import DailyCount, Replay, Room, clock
+from games.models import DailyCount, Player, Replay, Room, clock
 from games.replays import progress
 from games.rooms.opening import open_room
 from tests.clients import Person, sql
@@ -21,6 +21,7 @@ from tests.replays.test_replays import RACE, WIN, kept
 def test_the_first_page_counts_each_thing_once_and_the_counts_outlive_the_cleanup(admin_client):
     DailyCount.store_noted()
     DailyCount.objects.all().delete()
+    admin_client.get("/")
     rooms = [admin_client.post("/rooms/")["Location"].split("/")[2] for _ in range(3)]
     admin_client.post("/parties/")
     replays = [kept(code, RACE, room=rooms[0], room_kind=Room.Kind.FRIENDS) for code in ("first", "again")]
@@ -60,7 +61,7 @@ def test_an_error_is_shown_with_its_cause_and_without_paths(admin_client):
     assert "&lt;b&gt;Cannot open … for … (OSError)" in admin_client.get("/admin/").text
 
 
-def test_the_privacy_page_has_the_cleanups_figures_and_the_contact_as_text(client, settings):
+def test_the_privacy_page_has_the_cleanups_figures_and_the_contact_as_text(client, db, settings):
     settings.SPEED_CONTACT = "<b>write@speed.example"
     for path in ("/privacy/", "/ru/privacy/"):
         text = client.get(path).text
@@ -76,8 +77,9 @@ def test_after_forget_no_row_has_anything_of_the_key(client, db, settings):
     client.cookies["speed_key"] = key
     open_room(player, "a friend")
     SAVE_UPLOADS.take(player, "an address")
-    for path in ("/join/", "/link/", "/name/", "/rooms/", "/parties/"):
-        assert client.post(path, {"code": "000000", "name": "Me"}).status_code < 500
+    for path in ("/join/", "/link/", "/rooms/", "/parties/"):
+        assert client.post(path, {"code": "000000"}).status_code < 500
+    Player.objects.update_or_create(id=player, defaults={"name": "Me"})
     progress.read([kept("slot", WIN, first_player=player, day="2020-01-01")])
     forgetting.forget(player)
     rows = [row for model in apps.get_app_config("games").get_models() for row in model._base_manager.values_list()]
