@@ -14,3 +14,4 @@ from speedsite.settings import *  # noqa: E402, F403
 from speedsite.settings import DATABASES, SPEED_DATA_DIR  # noqa: E402
 
 DATABASES["default"]["TEST"] = {"NAME": str(SPEED_DATA_DIR / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # the real one is slow on purpose
