@@ -4,7 +4,6 @@ import re
 import secrets
 import unicodedata
 from base64 import b32encode
-from collections.abc import Mapping
 from hashlib import sha256
 from urllib.parse import unquote
 
@@ -70,9 +69,3 @@ def valid_key(key: str | None) -> str | None:
 def digest(secret: str) -> str:
     """What is stored in place of a browser's key or a link's token."""
     return sha256(secret.encode()).hexdigest()
-
-
-def former_browser(cookies: Mapping[str, str]) -> str:
-    """A linked device keeps its old key, for a room or a party in which both devices had a place."""
-    key = valid_key(cookies.get(FORMER_KEY_COOKIE))
-    return digest(key) if key else ""

@@ -12,6 +12,19 @@ from tests.harness.servers import Site, wait_for
 from .screen import DESKTOP, HIDE, play_until
 
 NARROW = (320, 568)
+# After closeSockets(code), the open socket and each new one end with that code, having brought nothing.
+CLOSES_SOCKETS = """window.WebSocket = class extends WebSocket {
+  constructor(address) {
+    super(address);
+    window.closeSockets = (code) => { window.closesWith = code; this.fail(); };
+    if (window.closesWith) queueMicrotask(() => this.fail());
+  }
+  fail() {
+    this.dispatchEvent(new CloseEvent("close", { code: window.closesWith }));
+    this.onclose = null;
+    this.close();
+  }
+};"""
 COUNTS_WAKE_LOCKS = """window.locks = new Set();
 Object.defineProperty(navigator, "wakeLock", { value: { async request() {
   const lock = { released: false, async release() { locks.delete(Object.assign(lock, { released: true })); } };
@@ -199,24 +212,11 @@ def test_a_failed_action_changes_nothing_says_so_and_can_be_tried_again(visit, s
 
 
 def test_a_waiting_page_names_an_outage_and_a_block_after_a_good_connection_and_comes_back(visit, site):
-    path = Person(site).post("/parties/").headers["Location"]
-    screen, opened, closes_with = visit("/join/"), [], []
-
-    def connect(socket):
-        if closes_with:
-            socket.close(code=closes_with[0])
-        else:
-            opened.append(socket)
-            socket.connect_to_server()
-
-    screen.page.route_web_socket(re.compile("/ws/p/"), connect)
-    screen.page.goto(site.url + path)
-    join(live(screen), "Ann")
-    for code, said in ((4503, "cannot reach its storage"), (1001, "blocks live play")):
-        closes_with.append(code)
-        opened[-1].close(code=code)
+    screen = join(live(visit(Person(site).post("/parties/").headers["Location"], script=CLOSES_SOCKETS)), "Ann")
+    for code, said in ((4503, "cannot reach its storage"), (1006, "blocks live play")):
+        screen.page.evaluate(f"closeSockets({code})")
         expect(screen.page.get_by_text(said)).to_be_visible()
-        closes_with.clear()
+        screen.page.evaluate("window.closesWith = null")
         expect(screen.page.locator("[data-connection-state]:visible")).to_have_count(0)
 
 
