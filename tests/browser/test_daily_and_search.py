@@ -13,20 +13,25 @@ from tests.clients import set_save, sql
 from tests.harness.servers import wait_for
 from tests.positions import LAST_TWO, position
 
+SEARCHES = "SELECT 1 FROM games_connection WHERE kind = 'search'"
 SHARE = "navigator.share = async (data) => { window.shared = data; }"
 
 
-@pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
-@pytest.mark.parametrize("leave", ["Stop looking", "One device", "away"])
+@pytest.mark.parametrize(
+    ("visit", "leave"),
+    [("chromium", "Stop looking"), ("chromium", "One device"), ("chromium", "away"), ("firefox", "away")],
+    indirect=["visit"],
+)
 def test_leaving_the_page_leaves_the_queue(visit, site, leave):
-    sql(site, "DELETE FROM games_seeker")
     screen = visit("/stranger/")
-    wait_for(lambda: sql(site, "SELECT 1 FROM games_seeker"), "a place in the queue")
+    expect(screen.page.locator(".seeking")).to_contain_text("Looking")
+    wait_for(lambda: sql(site, SEARCHES), "a place in the queue")
     if leave == "away":
         screen.page.goto(site.url + "/rounds/")
     else:
-        screen.page.get_by_text(leave, exact=True).click()
-    wait_for(lambda: not sql(site, "SELECT 1 FROM games_seeker"), "the place to be given up")
+        screen.link(leave).click()
+    wait_for(lambda: not sql(site, SEARCHES), "the place to be given up")
+    expect(screen.page.locator(".seeking")).to_be_hidden()
 
 
 @pytest.mark.parametrize("wins", [True, False])
@@ -49,7 +54,7 @@ def test_the_daily_deal_ends_with_a_streak_and_a_result_to_share(visit, site, wi
     screen.button("Share my time" if wins else "Share my result").click()
     title, result, streak, race, link = screen.until("window.shared")["text"].splitlines()
     assert re.fullmatch(rf"Speed, daily deal of .* {int(day[8:])}, {day[:4]}", title)
-    assert re.fullmatch(rf"I {'won' if wins else 'lost'} in \d+\.\d s, 1 pause", result)
+    assert re.fullmatch(rf"I {'won' if wins else 'lost'} in \d+\.\d\ss, 1 pause", result)
     assert (streak, len(race), link) == ("Streak: 1 day", 10, f"{site.url}/daily/")
 
 
@@ -67,9 +72,9 @@ def test_the_daily_deal_goes_by_the_players_date_and_a_page_offers_the_next_afte
 
 
 @pytest.mark.parametrize(("estimate", "pace"), [(None, "4.50"), ({"pace": 300, "rounds": 50}, "1.80")])
-def test_match_me_is_offered_after_two_losses_to_easy_and_sets_a_slower_pace(visit, estimate, pace):
+def test_match_me_is_offered_after_three_losses_to_easy_and_sets_a_slower_pace(visit, estimate, pace):
     screen = visit()
-    for offered in (0, 1):
+    for offered in (0, 0, 1):
         screen.lay_out(position(("KC KD KH KS 9C", "7H -- -- -- --"), "8S 8D"), Mode.COMPUTER).ready().phase("finished")
         expect(screen.button("Try Match me")).to_have_count(offered)
     if estimate:

@@ -20,6 +20,8 @@ def with_a_stranger(site):
     searches = [Person(site).connect("/stranger/") for _ in range(2)]
     while (news := searches[0].receive())["type"] != "paired":
         pass
+    for search in searches:
+        search.close()
     return news["room"]
 
 
