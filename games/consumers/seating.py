@@ -38,8 +38,11 @@ def stand_in_for(code: str) -> Table:
 
 
 @transaction.atomic
-def free_seat(code: str, tenancy: int) -> None:
+def free_seat(code: str, tenancy: int) -> list[str]:
+    """Returns the players who held the room's seats, whose notices about it are now out of date."""
     StoredTable.objects.lock([code])
+    holders = list(Seat.objects.filter(room=code).values_list("player", flat=True))
     if seat := Seat.objects.filter(room=code, id=tenancy).first():
         seat.note_loss(FormerSeat.How.FREED)
         seat.delete()
+    return holders

@@ -58,7 +58,7 @@ def read(pages: Sequence[Page]) -> list[Notices]:
 
 def tell_holders(rooms: Collection[str], also: Collection[str] = ()) -> None:
     """From a view: something has changed in these rooms, or for these players."""
-    for player in {*also, *_holders(rooms)}:
+    for player in {*also, *holders_of(rooms)}:
         notify_from_view(friends_group(player))
 
 
@@ -72,8 +72,8 @@ async def _tell_of_comings_and_goings(changed: list[Connection]) -> None:
 def _concerned_by(changed: list[Connection]) -> set[str]:
     """A watcher concerns the holders only if they have asked for a seat."""
     asked = seat_requests.review(changed)
-    return _holders(asked | {each.table_id for each in changed if each.table_id and each.seat is not None})
+    return holders_of(asked | {each.table_id for each in changed if each.table_id and each.seat is not None})
 
 
-def _holders(rooms: Collection[str]) -> set[str]:
+def holders_of(rooms: Collection[str]) -> set[str]:
     return set(Seat.objects.filter(room__in=rooms, room__kind=Room.Kind.FRIENDS).values_list("player", flat=True))

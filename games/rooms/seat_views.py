@@ -63,7 +63,7 @@ def _ask(request: HttpRequest, code: str) -> str:
 @require_POST
 @_in_a_room
 def answer(request: HttpRequest, code: str, number: int) -> HttpResponse:
-    form = AnswerForm(request.POST)
+    form, holders = AnswerForm(request.POST), notices.holders_of([code])
     try:
         if form.is_valid() and form.cleaned_data["grant"]:
             seat_requests.grant(code, device_of(request), number, read_table(code))
@@ -74,7 +74,7 @@ def answer(request: HttpRequest, code: str, number: int) -> HttpResponse:
         return errors.explain(
             request, 403, _("You have no seat here"), _("Only a player in this room can decide that.")
         )
-    notices.tell_holders([code])
+    notices.tell_holders([code], also=holders)
     return HttpResponse(status=204)
 
 

@@ -38,7 +38,7 @@ def test_forgetting_leaves_nothing_of_any_of_the_players_devices_and_all_of_thei
         assert list(gone.http.cookies) == []
         wait_for(lambda traces=traces: not any(trace in everything_in(site) for trace in traces), "all to be gone")
         assert rounds_listed(friend) == [game.sockets[1 - seat].state["replay"]]
-        assert "Longest chain" in friend.get("/rounds/").text
+        assert ("Fastest win" in friend.get("/rounds/").text) == (game.sockets[1 - seat].state["winner"] == 1 - seat)
         assert friend.sit(game.path).state["seat"] == 1 - seat
 
 

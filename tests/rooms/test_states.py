@@ -74,4 +74,4 @@ def test_everyone_is_told_the_truth_and_a_visitor_has_a_way_to_a_seat(site, phas
         first_pages[seat].until("way-back", "")
     state = room.visitor.sit(room.path).state
     assert (state["seat"], state["phase"]) == (seat, phase)
-    assert ("newcomer" in state["players"][seat]) == (phase == "finished")
+    assert ("newcomer" in state["players"][seat]) == (phase != "waiting")
