@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
-import brotli
+import brotli  # type: ignore[import-untyped]
 from django.conf import settings
 from django.core.cache import cache as fragments
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse

@@ -14,6 +14,10 @@ def codes() -> list[str]:
     return [code for code, _name in settings.LANGUAGES]
 
 
+def current() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
+
+
 class Prefix(SlugConverter):
     def to_python(self, value: str) -> str:
         if value == settings.LANGUAGE_CODE or value not in codes():
@@ -49,4 +53,4 @@ def in_address(request: HttpRequest) -> str:
 def asked_for(request: HttpRequest) -> str:
     """For what a browser fetches by itself, without cookies or ahead of time. Its address names the page's language."""
     language = request.GET.get("language", "")
-    return language if language in codes() else translation.get_language()
+    return language if language in codes() else current()

@@ -5,7 +5,6 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language
 
 from ..engine.cards import RANKS
 from ..engine.numbers import NUMBERS
@@ -60,7 +59,7 @@ def numbers() -> str:
 
 @register.simple_tag
 def words_url() -> str:
-    return release.words_url(get_language())
+    return release.words_url(languages.current())
 
 
 @register.simple_tag
@@ -72,7 +71,7 @@ def release_name() -> str:
 @register.simple_tag
 def public_url(name: str) -> str:
     """The address of "home", "rules" or "privacy" in the page's language."""
-    return languages.address(name, get_language())
+    return languages.address(name, languages.current())
 
 
 @register.filter
