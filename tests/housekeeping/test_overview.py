@@ -67,7 +67,7 @@ def test_the_privacy_page_has_the_cleanups_figures_and_the_contact_as_text(clien
         text = client.get(path).text
         assert "&lt;b&gt;write@speed.example" in text
         assert all(
-            re.search(rf"\b{days} (days|дн)", text)
+            re.search(rf"\b{days}\s(days|дн)", text)
             for days in (cleanup.ROOM_DAYS, cleanup.REPLAY_DAYS, cleanup.SAVE_DAYS)
         )
 
