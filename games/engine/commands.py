@@ -96,7 +96,7 @@ class FreeSeat(Struct, frozen=True, tag="free_seat"):
 
 class Join(Struct, frozen=True):
     connection: str
-    browser: str
+    player: str
     tenancy: int = 0
     since: int = 0  # when the connection was opened: an older one does not oust a newer
     why: Why = "moved"  # what became of the connection that it replaces

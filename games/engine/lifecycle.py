@@ -243,7 +243,7 @@ def _ready(table: Table, seat: Seat, named: Seat | None, now: int, countdown_ms:
 def _pause(table: Table, seat: Seat, command: Pause, now: int) -> Table:
     if table.phase not in UNDER_WAY and not table.stalled:
         return table
-    why = next((known for known in _PAGES_REASONS if known == command.why), "pause")
+    why: Why = next((known for known in _PAGES_REASONS if known == command.why), "pause")
     return paused(table, now, Change("pause", seat), why)
 
 

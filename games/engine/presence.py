@@ -25,7 +25,7 @@ def join(table: Table, seat: Seat, command: Join, now: int) -> Table | Refusal:
     sitter = replace(
         table.sitters[seat],
         connection=command.connection,
-        browser=command.browser,
+        player=command.player,
         tenancy=command.tenancy,
         since=command.since,
         away=None,

@@ -62,7 +62,7 @@ def save_of(table: Table) -> Save:
 
 def in_place_of(stored: Table, uploaded: Table) -> Table:
     """A device's own copy of its save is the one that counts. A program that sits at the stored one stays connected."""
-    sitter = replace(stored.sitters[0], browser=uploaded.sitters[0].player, ready=False)
+    sitter = replace(stored.sitters[0], player=uploaded.sitters[0].player, ready=False)
     return replace(uploaded, sitters=(sitter, uploaded.sitters[1]))
 
 
@@ -83,7 +83,7 @@ def table_of(save: Save, player: str) -> Table:
         mode=save.mode,
         position=position,
         record=save.record,
-        sitters=(Sitter(browser=player), Sitter()),
+        sitters=(Sitter(player=player), Sitter()),
         level=save.level,
         round=save.round,
         phase=phase,

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from . import head_start, record
 from .cards import Card, Stack
@@ -38,7 +38,7 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     """Who is in a seat."""
 
     connection: str = ""
-    browser: str = field(default="", name="player")
+    player: str = ""
     ready: bool = False
     wants_deal: bool = False
     ever_ready: bool = False
@@ -49,10 +49,6 @@ class Sitter(Struct, frozen=True, gc=False, omit_defaults=True):
     signals: bool = False
     silent_from: int | None = None  # while its connection stalls, in milliseconds of play
     newcomer: bool = False  # took the seat after this round had begun, and has not played in it
-
-    @property
-    def player(self) -> str:
-        return self.browser
 
 
 class Change(Struct, frozen=True, gc=False, omit_defaults=True):

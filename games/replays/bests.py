@@ -56,10 +56,10 @@ def improve(offered: Iterable[Best]) -> None:
     Best.objects.bulk_create(best_of_each.values(), ignore_conflicts=True)
     stored = Best.objects.filter(player__in={best.player for best in best_of_each.values()})
     for row in stored.order_by("player", "kind", "figure"):
-        best = best_of_each.get(_WHOSE_AND_WHAT(row))
-        if best and best.score < row.score:
-            beaten = Best.objects.filter(pk=row.pk, score__gt=best.score)
-            beaten.update(score=best.score, replay=best.replay, strict=best.strict, set_at=best.set_at)
+        new = best_of_each.get(_WHOSE_AND_WHAT(row))
+        if new and new.score < row.score:
+            beaten = Best.objects.filter(pk=row.pk, score__gt=new.score)
+            beaten.update(score=new.score, replay=new.replay, strict=new.strict, set_at=new.set_at)
 
 
 def shown_to(player: str) -> dict[str, dict[str, Shown]]:

@@ -6,11 +6,11 @@ import msgspec
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from ..codes import find_code
+from ..engine.commands import Level
 from ..engine.saves import Save
 from ..engine.table import Mode
 from ..limits import DEALS, SAVE_BYTES, SAVE_UPLOADS, UPLOAD_BYTES
@@ -20,7 +20,7 @@ from ..pages.errors import explain
 from ..pages.links import absolute
 from ..pages.tables import table_page
 from ..pages.visitor import address_of, device_of, is_htmx, is_known, player_of
-from . import challenges, comparison, people
+from . import challenges, comparison, people, wording
 from .forms import BeginTryForm, FinishTryForm, NewChallengeForm
 from .views import no_replay
 
@@ -31,7 +31,7 @@ def new(request: HttpRequest) -> HttpResponse:
     replay = Replay.objects.filter(id=form.cleaned_data["replay"]).first() if form.is_valid() else None
     if replay is None or not challenges.can_send(replay, player_of(request)):
         return no_replay(request)
-    challenge = challenges.send(replay, get_language())
+    challenge = challenges.send(replay, request.LANGUAGE_CODE)
     if not is_htmx(request):
         return redirect(challenge)
     context = {
@@ -72,6 +72,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         sender=sender,
         senders_name=name,
         theirs=theirs,
+        level=wording.kinds()[theirs.level or Level.MEDIUM],
         target=" ".join(target),
         tried=tries is not None,
         shared=True,
@@ -119,13 +120,14 @@ def finish_try(request: HttpRequest, code: str) -> HttpResponse:
 def _result(request: HttpRequest, challenge: Challenge, own: Replay) -> dict[str, object]:
     """The link to send back is that of the first try that was finished, whichever this one is."""
     tries = challenges.tries_of(challenge, own.first_player)
-    reply = challenges.send(tries.first_finished if tries and tries.first_finished else own, get_language())
+    reply = challenges.send(tries.first_finished if tries and tries.first_finished else own, request.LANGUAGE_CODE)
     if challenge.replay.first_player == own.first_player:
         news = comparison.account(own, people.reader())
     else:
         sender = people.friend(challenges.senders_name(challenge))
         news = comparison.compared(own, challenge.replay, sender)
-    return {"news": news, "replay": own.get_absolute_url(), "link": absolute(reply.get_absolute_url(), request)}
+    # The table's own result already says how this try ended.
+    return {"news": news[1:], "replay": own.get_absolute_url(), "link": absolute(reply.get_absolute_url(), request)}
 
 
 def _find(text: str) -> Challenge | None:

@@ -15,7 +15,7 @@ _SHOWN_MS = 100  # Times are shown to a tenth of a second, and two that look the
 def account(replay: Replay, person: Person) -> list[str]:
     """How their round against the computer went, and anything that made it easier."""
     sentences = [_outcome(replay, person)]
-    if replay.try_number and replay.try_number > 1:
+    if _is_later(replay):
         # Translators: Follows the result of a challenge. %(number)d is 2 or more.
         text = _("That was a later try, number %(number)d, and only the first counts.")
         sentences.append(text % {"number": replay.try_number})
@@ -29,11 +29,15 @@ def account(replay: Replay, person: Person) -> list[str]:
 
 
 def compared(own: Replay, theirs: Replay, sender: Person) -> list[str]:
-    """Only a first try is given a verdict."""
+    """The reader's own outcome comes first. Only two first tries are given a verdict."""
     sentences = [*account(own, people.reader()), *account(theirs, sender)]
-    if (own.try_number or 1) == 1:
+    if not (_is_later(own) or _is_later(theirs)):
         sentences.append(_verdict(own, theirs, sender))
     return sentences
+
+
+def _is_later(replay: Replay) -> bool:
+    return (replay.try_number or 1) > 1
 
 
 def _outcome(replay: Replay, person: Person) -> str:

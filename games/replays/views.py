@@ -85,7 +85,7 @@ def play(request: HttpRequest, code: str) -> HttpResponse:
         **asdict(challenges.computer_in(found)),
         "level_changed": found.level_changed,
         "time_ms": found.time_ms - steps[number].at,
-        "result": {None: "draw", side: "won"}.get(found.winner, "lost"),
+        "result": _result_for(found, side),
         "whole": number == 0,
         "against_person": found.mode != Mode.COMPUTER,
         "link": absolute(back, request),
@@ -173,6 +173,12 @@ def _moment(found: Replay, own: Seat | None, **asked: str | None) -> tuple[Seat,
     if found.mode == Mode.COMPUTER:
         return 0, step
     return (own or 0) if seat is None else BOTH[seat], step
+
+
+def _result_for(found: Replay, side: Seat) -> str:
+    if found.winner is None:
+        return "draw"
+    return "won" if found.winner == side else "lost"
 
 
 def _address(found: Replay, side: Seat, step: int) -> str:

@@ -45,7 +45,7 @@ def test_a_challenge_goes_there_and_back(visit):
     assert bob.cards()["bottom"] == ["7H", "6C"]
     expect(bob.page.locator("[data-side=theirs] + b")).to_have_text("0")
     expect(bob.page.locator("[data-side=own] + b")).to_have_text("2")
-    expect(win(bob).result).to_contain_text(re.compile("You beat the computer in .* Ann beat .*(quicker|level)"))
+    expect(win(bob).result).to_contain_text(re.compile("(?s)The round took .*Ann beat .*(quicker|level)"))
     back = link_in(bob.result)
 
     bob.button("Rematch").click()
@@ -58,7 +58,7 @@ def test_a_challenge_goes_there_and_back(visit):
 
 
 def test_a_try_outlasts_a_reload_and_a_lost_network(visit):
-    bob = visit(challenge_from(visit())).phase("waiting")
+    bob = visit(challenge_from(visit())).phase("waiting").provokes("htmx:(sendError|afterRequest)")
     bob.page.context.set_offline(True)
     bob.ready()
     expect(bob.status).to_contain_text("The site did not answer")

@@ -55,7 +55,7 @@ def in_format_2(**fields):
 
 
 def test_format_2_keeps_its_players_its_stall_and_its_reason_for_a_forfeit():
-    assert in_format_2(sitters=[{"browser": "a"}, {}]).sitters[0].browser == "a"
+    assert in_format_2(sitters=[{"browser": "a"}, {}]).sitters[0].player == "a"
     assert in_format_2(stalled=True).stalled
     forfeited = in_format_2(phase="finished", verdict={"ended": "forfeit", "winner": 0}, forfeit_reason="left")
     assert view(forfeited, 0, 0).forfeit_reason == "left"

@@ -95,7 +95,7 @@ def test_a_round_has_one_link_and_only_its_player_can_make_it(ann, bob):
 )
 def test_the_first_try_is_compared(ann, bob, ms, verdict):
     news, _link = bob.plays(ann.challenge(won(5000)), won(ms))
-    assert news == f"You beat the computer in {ms / 1000:.1f} s. Ann beat the computer in 5.0 s. {verdict}"
+    assert news == f"Ann beat the computer in 5.0 s. {verdict}"
 
 
 def test_a_win_is_better_than_any_loss(ann, bob):
