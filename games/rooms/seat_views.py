@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
-from django_htmx.http import HttpResponseClientRedirect, reswap
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from ..consumers.table_access import read_table, seats_changed
 from ..limits import OverLimit
@@ -88,8 +88,8 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
     notices.tell_holders([code], also=[player])
     if not is_htmx(request) or reverse("room", args=[code]) in request.headers.get("HX-Current-URL", ""):
         return _go(request, reverse("home"))
-    [told] = notices.read([notices.Page(player)])
-    return reswap(render(request, "games/parts/own_rooms.html", {"notices": told}), "none")
+    # The page reads its news again. It is not sent the list, since its socket may have replaced the button by now.
+    return trigger_client_event(HttpResponse(status=204), "refresh", {"target": "#news"})
 
 
 def _go(request: HttpRequest, path: str) -> HttpResponse:

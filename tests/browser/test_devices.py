@@ -92,7 +92,7 @@ def test_a_friend_in_a_new_browser_calls_the_absent_maker_after_a_round(visit, s
     maker.button("Let them in").click()
     expect(friend.button("Ask for the seat")).to_be_hidden()
     expect(maker.page.locator(".who.top")).to_have_attribute("data-presence", "here")
-    expect(friend.result).not_to_contain_text("You")
+    expect(friend.result).to_contain_text("played before you took it")
 
 
 def test_removing_another_room_from_the_list_leaves_me_in_mine_and_updates_keep_the_focus(visit, site, picture):

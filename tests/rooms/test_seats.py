@@ -151,7 +151,8 @@ def test_removing_a_room_from_the_list_leaves_the_page_only_if_it_is_that_rooms(
     here, other = me.open_room(), me.open_room()
     page = {"HX-Current-URL": site.url + here, "Speed-Release": me.get(here).headers["Speed-Release"]}
     answer = pressed(me, f"{other}leave/", **page)
-    assert ("HX-Redirect" in answer.headers, here in answer.text, other in answer.text) == (False, True, False)
+    listed = me.get("/news/").text
+    assert ("HX-Redirect" in answer.headers, here in listed, other in listed) == (False, True, False)
     assert pressed(me, f"{here}leave/", **page).headers["HX-Redirect"] == "/"
 
 
