@@ -249,6 +249,7 @@ def test_a_second_tab_takes_over_and_the_first_can_change_nothing(visit):
 def test_the_page_reconnects_by_itself_after_the_server_is_killed(visit, keep):
     site = keep(Site())
     screen, _ = against_socket(lambda path: visit(path, site), site, OPENING)
+    screen.provokes("htmx:(afterRequest|sendError)")
     site.kill()
     expect(screen.status).to_contain_text("Reconnecting")
     screen.button("Invite").click()

@@ -4,7 +4,7 @@
 /** @import { Presentation, State } from "../types.js" */
 
 import { pop } from "../board/anim.js";
-import { one, set, write } from "../dom.js";
+import { one, set, within, write } from "../dom.js";
 import { on } from "../events.js";
 import { underWay } from "../predict.js";
 import { draw } from "./draw.js";
@@ -60,7 +60,7 @@ export function watchPanel(game, app) {
 
   /** @param {Event} press Fingers that are still racing, on the screen or the keys, must not deal the result away. */
   function ignoreWhileSettling(press) {
-    if (!result.hasAttribute("data-settling")) return;
+    if (!result.hasAttribute("data-settling") || within(press, "form")) return;
     press.preventDefault();
     press.stopPropagation();
   }
