@@ -80,7 +80,7 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
         self.link.heard_at = time.monotonic()
         if self.pinged_at:
             sample, known = self.link.heard_at - self.pinged_at, self.link.round_trip
-            # Quick to fall and slow to rise: one late pong is a busy phone, not a slow link.
+            # Quick to fall and slow to rise: one late pong is a busy phone, not a slow network.
             self.link.round_trip = min(sample, (3 * known + sample) / 4) if known else sample
             self.pinged_at = 0.0
             self.link.measured()

@@ -56,7 +56,7 @@ def test_whoever_leaves_forfeits_and_the_replay_says_so(hasty):
     assert game.sockets[0].until(phase="paused")["paused_by"] == {"seat": 1, "why": "left"}
     state = game.sockets[0].until(phase="finished")
     assert (state["ended"], state["winner"]) == ("forfeit", 0)
-    assert "You won on the clock" in game.people[0].get(state["replay"]).text
+    assert "Your opponent ran out of time." in game.people[0].get(state["replay"]).text
 
 
 @pytest.mark.slow
@@ -130,7 +130,7 @@ def test_reactions_and_delays_reach_only_those_who_asked_and_are_bounded(sites):
 def test_a_host_who_is_elsewhere_is_told_that_the_friend_has_come(sites):
     host = Person(sites[0])
     path, waiting = host.open_room(), host.connect("/friends/?language=en")
-    assert path not in waiting.ws.recv(20)
+    assert "Your friend is here!" not in waiting.ws.recv(20)
     Person(sites[1]).sit(path)
-    while path not in waiting.ws.recv(20):
+    while "Your friend is here!" not in waiting.ws.recv(20):
         pass

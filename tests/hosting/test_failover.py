@@ -86,7 +86,7 @@ def test_a_server_with_the_wrong_date_deletes_nothing_and_keeps_the_others_times
         assert "Move my seat here" in Person(taker).get(link).text
     friend, waiting = Person(right).sit(room), host.connect("/friends/?language=en", wrong)
     assert friend.state["seat"] == 1
-    while room not in waiting.ws.recv(20):
+    while "Your friend is here!" not in waiting.ws.recv(20):
         pass
     member = Person(wrong)
     member.post(f"{party}join/", name="Ann")
