@@ -37,6 +37,7 @@ class Socket(Protocol):
 
     async def show(self, ack: str | None) -> None: ...
     async def signal(self, text: str, about: Seat | None) -> None: ...
+    async def freed_seat(self, holders: list[str]) -> None: ...
     async def hang_up(self, code: Close) -> None: ...
 
 
@@ -278,7 +279,9 @@ class OpenTable:
         if isinstance(refusal := apply(self.table, seat, FreeSeat(), 0, self._dealer), Refusal):
             return refusal
         try:
-            await in_database(seating.free_seat, self.code, self.table.sitters[1].tenancy)
+            holders = await in_database(seating.free_seat, self.code, self.table.sitters[1].tenancy)
+            if sender:
+                await sender.freed_seat(holders)
             await self._copy_seats(sender, id_)
         except Unavailable as error:
             raise FateUnknown(error.reason, error.store) from error

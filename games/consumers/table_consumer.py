@@ -23,6 +23,7 @@ from .open_table import OpenTable
 from .socket import SiteConsumer
 from .stalls import watch_for_stalls
 from .throttle import Throttle
+from .waiting import friends_group, notify
 
 _ZONES = {str(minutes): minutes for minutes in range(-12 * 60, 14 * 60 + 1, 15)}
 
@@ -145,6 +146,11 @@ class TableConsumer(SiteConsumer):
     async def signal(self, text: str, about: Seat | None) -> None:
         if self.wants_signals:
             await self.say(text)
+
+    async def freed_seat(self, holders: list[str]) -> None:
+        """The notices of those who held the room's seats are now out of date."""
+        for player in holders:
+            await notify(friends_group(player))
 
     async def _watch_for_stalls(self) -> None:
         try:
