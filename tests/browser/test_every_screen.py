@@ -130,6 +130,7 @@ def test_a_room_in_every_phase_and_the_pages_after_it(visit, site, look, check):
         "replay": replay,
         "challenge": f"{replay}play/",
         "rounds": "/rounds/",
+        "devices": "/devices/",
         "rules": "/rules/" if look["locale"] == LANGUAGES[0] else f"/{look['locale']}/rules/",
         "privacy": "/privacy/" if look["locale"] == LANGUAGES[0] else f"/{look['locale']}/privacy/",
         "no room": "/r/aaaaaaaaaaaaaaaa/",
