@@ -53,7 +53,7 @@ def _days_order(seed: str, cards: Sequence[Card]) -> Stack:
 
 
 def unfinished_days(player: str) -> list[str]:
-    """The daily deals that the browser has begun lately, and can still finish."""
+    """The daily deals that the player has begun lately, and can still finish."""
     found = []
     for day, state in SaveSlot.objects.filter(owner=player, day__gte=days_ago(2)).values_list("day", "state"):
         with suppress(stored.NewerFormat):

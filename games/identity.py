@@ -11,8 +11,7 @@ from typing import NamedTuple
 from django.db import connection, transaction
 
 from .codes import FORMER_KEY_COOKIE, KEY_COOKIE, digest, valid_key
-from .models import Device, Player, SaveSlot, StoredTable, clock
-from .models.players import ForgottenDevice
+from .models import Device, ForgottenDevice, Player, SaveSlot, StoredTable, clock
 
 _LINKING_LOCK = 0x4C494E4B  # any number that nothing else in the database locks
 _DAY = timedelta(days=1)

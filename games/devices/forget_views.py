@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from ..codes import FORMER_KEY_COOKIE, KEY_COOKIE
 from ..consumers.table_access import write_checkpoints
 from ..identity import players_of
-from ..models.players import ForgottenDevice
+from ..models import ForgottenDevice
 from ..pages.visitor import device_of, devices_of, with_key
 from . import forgetting, linking, open_pages
 from .forms import ForgetForm

@@ -8,6 +8,7 @@ from ..identity import changing_players, players_of
 from ..models import (
     Device,
     DeviceLink,
+    ForgottenDevice,
     FormerSeat,
     Player,
     Room,
@@ -16,7 +17,6 @@ from ..models import (
     SeatRequest,
     StoredTable,
 )
-from ..models.players import ForgottenDevice
 from ..ordering import forget as forget_tables
 from ..parties import members
 from ..replays import ownership

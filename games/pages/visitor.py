@@ -12,8 +12,7 @@ from django.utils.cache import patch_cache_control
 from ..codes import FORMER_KEY_COOKIE, KEY_COOKIE, digest, new_key, valid_key
 from ..identity import Identity, identify, key_in, note_visits
 from ..limits import address_key
-from ..models import SAVE_DAYS, Device
-from ..models.players import ForgottenDevice
+from ..models import SAVE_DAYS, Device, ForgottenDevice
 
 FORGOTTEN_HEADER = "Speed-Forgotten"  # tells a page to empty the browser's storage
 
