@@ -29,9 +29,7 @@ def big_screen(visit, host, at, **options):
     return visit(host.page.locator("[data-offer=screen]").get_attribute("href"), at, PROJECTOR, **options)
 
 
-def test_every_name_fits_the_big_screen_from_the_lobby_to_the_podium(
-    visit, keep, playing, picture
-):
+def test_every_name_fits_the_big_screen_from_the_lobby_to_the_podium(visit, keep, playing, picture):
     site = keep(Site(SPEED_PATIENCE_MS="30000"))
     link = keep(PoorLink(site.port))
     host = hosted_party(visit, link, locale="ru")

@@ -109,7 +109,8 @@ def press_everything(screen, *offers):
     offered = screen.page.locator("[data-offer]")
     found = "(all) => [...new Set(all.map((each) => each.dataset.offer))].sort()"
     wait_for(lambda: offered.evaluate_all(found) == sorted(offers), f"the offers {offers}")
-    controls = screen.page.locator("#party :is(a[href], button:enabled, summary, input.text):not(details .join *)")
+    folded = ".fault[hidden] *, details .join *"
+    controls = screen.page.locator(f"#party :is(a[href], button:enabled, summary, input.text):not({folded})")
     for width, height in (NARROW, DESKTOP):
         screen.page.set_viewport_size({"width": width, "height": height})
         assert screen.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -165,7 +166,7 @@ def test_an_update_takes_neither_the_press_nor_the_focus_nor_half_typed_text(vis
     path, people = host.path, host.page.locator("[data-member]")
     heard = []
     sockets = [Person(site).come_to(path, name) for name in ("Ann", "Bo")]
-    host.page.on("websocket", lambda socket: socket.on("framereceived", heard.append))
+    host.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(frame)))
     host.page.reload()
     live(host).page.get_by_label("Your name").fill("Half")
     host.page.keyboard.press("ArrowLeft")
@@ -246,7 +247,7 @@ def test_a_match_follows_its_party_and_a_member_of_two_is_called_to_either(visit
     expect(watcher.page.locator(".table")).not_to_contain_text("Rude")
 
     host.button("End the party").click()
-    expect(member.page.get_by_text("The host has ended the party").first).to_be_visible()
+    expect(member.page.locator("[data-result]:visible")).to_contain_text("The host has ended the party")
     picture(member, "party-called-off")
     member.page.wait_for_url(f"**{path}")
     for socket in sockets:
