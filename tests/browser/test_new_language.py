@@ -134,6 +134,8 @@ def test_no_english_is_left_and_nothing_is_cut_on_the_smallest_phone(visit, tran
     for socket in sockets:
         socket.close()
 
+    screen.provokes("^htmx:")
+    guest.provokes("^htmx:")
     site.stop()
     screen.page.goto(f"{site.url}/{CODE}/")
     check(screen.phase("finished"), "offline table")

@@ -12,7 +12,7 @@ from tests.positions import LAST_TWO
 from .screen import DESKTOP, Screen, play_out, play_until
 
 FIRST_RELEASE = RELEASES["tables in format 1"]
-OLD_HTMX = r"^htmx:|^\[object Event"  # Earlier releases let it log each request that failed.
+FAILED_REQUESTS = r"^htmx:|^\[object Event"  # htmx logs each request that a stopped site does not answer.
 RELEASE = "document.documentElement.dataset.release"
 UPDATE = "navigator.serviceWorker.ready.then((registration) => registration.update()).then(() => 0, () => 0)"
 
@@ -44,7 +44,7 @@ def with_a_move_made(screen):
 @pytest.mark.parametrize("commit", RELEASES.values(), ids=RELEASES)
 def test_the_open_pages_of_each_release_move_to_this_one_with_their_games(visit, keep, release, commit):
     site = keep(Site(program=release(commit)))
-    solo = visit("/local/", site, DESKTOP).provokes(OLD_HTMX).installed()
+    solo = visit("/local/", site, DESKTOP).provokes(FAILED_REQUESTS).installed()
     cards = with_a_move_made(solo.ready().phase("playing")).still().cards()
     solo.page.keyboard.press("Escape")
     solo.phase("paused")
@@ -74,7 +74,7 @@ def test_the_open_pages_of_each_release_move_to_this_one_with_their_games(visit,
 
 def test_a_kept_page_of_the_last_release_finishes_its_round_first_and_uploads_it(visit, keep, released):
     site = keep(Site(program=released))
-    screen = visit("/local/", site).provokes(OLD_HTMX).installed().lay_out(LAST_TWO)
+    screen = visit("/local/", site).provokes(FAILED_REQUESTS).installed().lay_out(LAST_TWO)
     site.stop()
     screen.page.reload()
     old = screen.ready().phase("playing").page.evaluate(RELEASE)
@@ -90,7 +90,13 @@ def test_a_kept_page_of_the_last_release_finishes_its_round_first_and_uploads_it
 
 def test_with_no_service_worker_a_room_of_the_last_release_reloads_and_a_solo_round_is_left_alone(visit, keep, release):
     site = keep(Site(program=release(LATEST_RELEASE)))
-    solo = visit("/local/", site, service_workers="block").provokes(OLD_HTMX).lay_out(LAST_TWO).ready().phase("playing")
+    solo = (
+        visit("/local/", site, service_workers="block")
+        .provokes(FAILED_REQUESTS)
+        .lay_out(LAST_TWO)
+        .ready()
+        .phase("playing")
+    )
     old = solo.page.evaluate(RELEASE)
     room = tab_beside(solo, site.url + Person(site).open_room()).phase("waiting")
     room.until("'htmx' in window")
@@ -107,7 +113,7 @@ def test_with_no_service_worker_a_room_of_the_last_release_reloads_and_a_solo_ro
 def test_the_next_release_comes_between_rounds_and_one_that_fails_leaves_this_one(visit, keep, next_release):
     site = keep(Site())
     link = keep(PoorLink(site.port))
-    screen = visit("/local/", link).installed().lay_out(LAST_TWO).ready().phase("playing")
+    screen = visit("/local/", link).provokes(FAILED_REQUESTS).installed().lay_out(LAST_TWO).ready().phase("playing")
     old = screen.page.evaluate(RELEASE)
     link.breaks_at = b"/static/css/table."
     new = upgrade(site, next_release)

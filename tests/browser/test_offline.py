@@ -34,7 +34,7 @@ def in_russian(english):
 @pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
 def test_with_the_server_gone_rounds_are_played_and_reach_it_later_once(visit, keep):
     site = keep(Site())
-    screen = visit("/ru/", site).installed()
+    screen = visit("/ru/", site).provokes("^htmx:").installed()
     assert sql(site, "SELECT count(*) FROM games_storedtable") == [(0,)]
     site.stop()
     for path in ("/", "/computer/", "/local/"):
@@ -90,7 +90,7 @@ def test_both_saves_outlive_a_closed_browser_apart(playwright, site, tmp_path):
 
 def test_a_link_that_hangs_is_no_network_and_a_rooms_page_comes_back_by_itself(visit, keep, site):
     link = keep(PoorLink(site.port))
-    screen, room = visit("/", link).installed(), Person(site).open_room()
+    screen, room = visit("/", link).provokes("^htmx:").installed(), Person(site).open_room()
     link.hold()
     screen.page.goto(link.url + "/local/")
     screen.phase("waiting").page.goto(link.url + room)
@@ -113,7 +113,7 @@ def test_behind_a_hardened_proxy_it_plays_online_and_takes_its_502_for_no_networ
     nginx, site = Nginx(), keep(Site())
     hardening = "add_header Referrer-Policy no-referrer; add_header Content-Security-Policy \"default-src 'self'\";"
     keep(nginx.configure(site, f"{hardening} proxy_cookie_flags ~ httponly secure;"))
-    screen = visit("/local/", nginx, DESKTOP, ignore_https_errors=True).installed()
+    screen = visit("/local/", nginx, DESKTOP, ignore_https_errors=True).provokes("^htmx:").installed()
     play_out(screen.lay_out(LAST_TWO).ready().phase("playing"))
     expect(screen.link("See the replay")).to_be_visible()
     screen.settled().button("Invite").click()
