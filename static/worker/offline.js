@@ -74,7 +74,9 @@ async function announce(client, isUpgrade) {
   const answer = new Promise((resolve) => Object.assign(port1, { onmessage: resolve }));
   client.postMessage({ release }, [port2]);
   if (!isUpgrade || !/^\/(r\/\w+|daily)\/$/.test(new URL(client.url).pathname)) return;
-  if (!(await Promise.race([answer, after(ANSWER_MS)]))) await client.navigate(client.url).catch(() => null);
+  if (await Promise.race([answer, after(ANSWER_MS)])) return;
+  // Not awaited, since no page can load until this worker has been activated.
+  client.navigate(client.url).catch(() => null);
 }
 
 worker.addEventListener("install", (event) => {
@@ -89,8 +91,8 @@ worker.addEventListener("activate", (event) => {
     const earlier = (await caches.keys()).filter((name) => name !== CACHE);
     for (const name of earlier) await caches.delete(name);
     await worker.clients.claim();
-    // Not awaited, since no page can load until this event has ended.
-    for (const client of await worker.clients.matchAll({ type: "window" })) announce(client, earlier.length > 0);
+    const pages = await worker.clients.matchAll({ type: "window" });
+    await Promise.all(pages.map((client) => announce(client, earlier.length > 0)));
   };
   event.waitUntil(takeOver());
 });
