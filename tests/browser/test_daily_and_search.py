@@ -17,11 +17,8 @@ SEARCHES = "SELECT 1 FROM games_connection WHERE kind = 'search'"
 SHARE = "navigator.share = async (data) => { window.shared = data; }"
 
 
-@pytest.mark.parametrize(
-    ("visit", "leave"),
-    [("chromium", "Stop looking"), ("chromium", "One device"), ("chromium", "away"), ("firefox", "away")],
-    indirect=["visit"],
-)
+@pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
+@pytest.mark.parametrize("leave", ["Stop looking", "One device", "away"])
 def test_leaving_the_page_leaves_the_queue(visit, site, leave):
     screen = visit("/stranger/")
     expect(screen.page.locator(".seeking")).to_contain_text("Looking")

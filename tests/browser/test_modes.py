@@ -13,6 +13,16 @@ from tests.positions import LAST_TWO, OPENING
 
 from .screen import DESKTOP, against_socket, play_out, play_until
 
+# Where the hand and the piles are in each frame of a round, by its phase.
+NOTE_PLACES = """
+window.places = {};
+requestAnimationFrame(function note() {
+  const phase = document.querySelector(".table")?.dataset.phase;
+  const tops = [...document.querySelectorAll(".hand.bottom, .pile")].map((each) => each.getBoundingClientRect().y);
+  if (phase === "countdown" || phase === "playing") places[phase] = [...new Set([...(places[phase] ?? []), `${tops}`])];
+  requestAnimationFrame(note);
+});"""
+
 both_browsers = pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
 
 
@@ -197,6 +207,22 @@ def test_in_play_a_phone_shows_at_most_six_controls(visit, site, mode):
         screen.in_menu("Resign")
         screen.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
         friend.until(ended="resign")
+
+
+def test_from_the_countdown_to_the_last_card_nothing_shifts(visit, keep):
+    site = keep(Site(SPEED_COUNTDOWN_MS="500"))
+    room = room_at(site, OPENING)
+    for path in ("/", "/local/", "/daily/", room):
+        screen = visit(path, site, script=NOTE_PLACES).phase("waiting")
+        if path == room:
+            (friend := Person(site).sit(room)).ask("ready")
+        screen.ready().phase("playing")
+        for key in "asdfg":  # Some fit, and the others bring a remark.
+            screen.page.keyboard.press(key)
+        places = screen.still().page.evaluate("places")
+        assert places.keys() == {"countdown", "playing"}, path
+        assert len({*places["countdown"], *places["playing"]}) == 1, (path, places)
+    friend.close()
 
 
 def test_a_room_loads_no_solo_engine_and_no_table_waits_for_htmx(visit, site):
