@@ -39,13 +39,15 @@ def test_a_challenge_goes_there_and_back(visit):
     bob = visit().phase("waiting")
     own_game = bob.saved()
     bob.page.goto(bob.page.url.rstrip("/") + path)
-    expect(bob.page.locator(".challenge")).to_contain_text(re.compile(r"Ann challenges you\.\s+Ann beat the computer in"))
+    expect(bob.page.locator(".challenge")).to_contain_text(
+        re.compile(r"Ann challenges you\.\s+Ann beat the computer in")
+    )
     assert bob.phase("waiting").cards() == {"top": [], "bottom": [], "centre": []}
     bob.ready().phase("playing")
     assert bob.cards()["bottom"] == ["7H", "6C"]
     expect(bob.page.locator("[data-side=theirs] + b")).to_have_text("0")
     expect(bob.page.locator("[data-side=own] + b")).to_have_text("2")
-    expect(win(bob).result).to_contain_text(re.compile("(?s)The round took .*Ann beat .*(quicker|level)"))
+    expect(win(bob).result).to_contain_text(re.compile(r"The round took [\s\S]*Ann beat .*(quicker|level)"))
     back = link_in(bob.result)
 
     bob.button("Rematch").click()

@@ -52,7 +52,9 @@ def test_a_replays_cards_are_played_again_and_touch_no_save_or_best(visit):
     screen = visit(sender.link("See the replay").get_attribute("href"), script=SHARE)
     screen.link("Play this deal").click()
     assert screen.phase("waiting").cards()["bottom"] == ["7H", "6C"]
-    expect(win_quickly(screen).result).to_contain_text(re.compile("This time you won in .* In the replay these cards won in"))
+    expect(win_quickly(screen).result).to_contain_text(
+        re.compile("This time you won in .* In the replay these cards won in")
+    )
     screen.button("Share my time").click()
     assert "/replay/" in screen.until("window.shared")["text"]
     screen.button("Rematch").click()
