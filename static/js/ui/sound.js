@@ -2,7 +2,6 @@
 /** @import { Recipe } from "../sound/recipes.js" */
 /** @import { State } from "../types.js" */
 
-import { LAST_CARDS } from "../board/board.js";
 import { on } from "../events.js";
 import { cardsLeft, sides } from "../predict.js";
 import { RECIPES } from "../sound/recipes.js";
@@ -39,6 +38,7 @@ export function sound(name, pitch = 1) {
 }
 
 const LONG_CHAIN = 3;
+const LAST_CARDS = 3;
 
 /** @param {Game} game Sounds each change, but for one's own play, which was heard when it was made. */
 export function watchSounds(game) {
