@@ -12,7 +12,7 @@ from ..engine.table import Mode, Table
 from ..engine.terms import PLAIN, Terms
 from ..identity import Identity, hold, identify_all, key_in
 from ..limits import WATCHERS_PER_MATCH, WATCHERS_PER_ROOM
-from ..models import Connection, Party, Room, SaveSlot, StoredTable
+from ..models import Connection, ForgottenDevice, Party, Room, SaveSlot, StoredTable
 from ..models import Seat as SeatRow
 from ..ordering.base import Gone
 from ..ordering.batches import Batches
@@ -134,5 +134,6 @@ def _to_room(visitor: Visitor, room: Room) -> Admission:
 
 def _only_watches(visitor: Visitor, room: Room) -> bool:
     if visitor.watch == "former":
-        return room.former_seats.filter(player=visitor.player).exists()
+        forgotten = ForgottenDevice.objects.of(visitor.device)  # Its page has yet to hear, and will then leave.
+        return room.former_seats.filter(player=visitor.player).exists() or forgotten.exists()
     return visitor.watch == "1"
