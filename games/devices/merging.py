@@ -59,7 +59,8 @@ def _move_seats(old: str, new: str) -> None:
     Seat.objects.filter(player=old, room__in=shared_rooms(old, new)).delete()
     Seat.objects.filter(player=old).update(player=new)
     for model in (FormerSeat, SeatRequest):
-        model.objects.filter(player=old, room__in=model.objects.filter(player=new).values("room")).delete()
+        known = list(model.objects.filter(player=new).values_list("room", flat=True))
+        model.objects.filter(player=old, room__in=known).delete()
         model.objects.filter(player=old).update(player=new)
         model.objects.filter(player=new, room__seats__player=new).delete()
 

@@ -68,7 +68,7 @@ def give_players_rows(apps: Apps, _editor: object) -> None:
 
 
 def name_lost_seats(apps: Apps, _editor: object) -> None:
-    unnamed = apps.get_model("games", "FormerSeat").objects.filter(how="")
+    unnamed: Any = apps.get_model("games", "FormerSeat").objects.filter(how="")
     unnamed.filter(moved=True).update(how="moved")
     unnamed.update(how="freed")
 

@@ -62,7 +62,7 @@ def new_room(request: HttpRequest) -> HttpResponse:
     if not ROOMS.take(player_of(request), address_of(request)):
         return errors.too_many(request)
     form = NewRoomForm(request.POST)
-    language = form.cleaned_data["language"] if form.is_valid() else get_language()
+    language = form.cleaned_data["language"] if form.is_valid() else get_language() or ""
     with transaction.atomic():
         opened = open_room(hold(device_of(request)), language=language)
     DailyCount.note("rooms")

@@ -66,6 +66,22 @@ def test_after_forgetting_the_other_device_empties_itself_and_nothing_comes_back
     expect(other.page.get_by_text("Finish a round, and its replay will be here.")).to_be_visible()
 
 
+def test_a_forgotten_device_leaves_the_room_that_it_has_open_and_takes_no_seat(visit, site):
+    forgets, other, friend = visit(), visit(), Person(site)
+    link(forgets, other)
+    path = friend.open_room()
+    socket = friend.sit(path)
+    with other.page.expect_response("**/news/**"):
+        other.page.goto(site.url + path)
+    seated = socket.until(lambda state: state["players"][1]["connected"])["seq"]
+    forgets.page.goto(site.url)
+    forgets.in_menu("Forget this browser").button("Yes, forget it").click()
+    forgets.button("Everything").click()
+    other.page.wait_for_url(site.url + "/")
+    assert socket.ask("ready")["seq"] > seated
+    assert socket.state["players"][1]["vacant"]
+
+
 @pytest.mark.parametrize("size", [SMALLEST, DESKTOP])
 def test_a_friend_in_a_new_browser_calls_the_absent_maker_after_a_round(visit, site, size, picture):
     maker, yesterday = visit(size=size), Person(site)

@@ -14,6 +14,8 @@ const field = /** @type {HTMLInputElement} */ (
 );
 let retry = 0;
 let startingAfresh = false;
+/** The site has answered this page while its player still stood. */
+let hadPlayer = false;
 
 /** Another tab may have changed the cookie, and a proxy may hide it from scripts. */
 export const token = () => document.cookie.match(/(?:^|; )speed_csrf=(\w+)/)?.[1] ?? field.value;
@@ -66,12 +68,16 @@ async function startAfresh() {
   if (startingAfresh) return;
   startingAfresh = true;
   emptyStorage();
+  // A room that was open at the time is left, since loading it again would take the seat that has just been freed.
+  if (hadPlayer && document.querySelector("[data-mode=online]")) return location.replace(page.dataset.homeUrl ?? "");
   if ((await post(`${page.dataset.forgetUrl}done/`, new URLSearchParams()))?.ok) location.reload();
   else startingAfresh = false;
 }
 
 addEventListener("htmx:afterRequest", (event) => {
-  if (/** @type {CustomEvent} */ (event).detail.xhr?.getResponseHeader("Speed-Forgotten")) startAfresh();
+  const { xhr } = /** @type {CustomEvent} */ (event).detail;
+  if (xhr?.getResponseHeader("Speed-Forgotten")) startAfresh();
+  else if (xhr?.getResponseHeader("Speed-Token")) hadPlayer = true;
 });
 addEventListener("offline", reach);
 addEventListener("online", () => page.hasAttribute("data-offline") && reach());
