@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile
 SCRATCH := SPEED_DATA_DIR=$(CURDIR)/.venv/data
 DEV := env SPEED_DATA_DIR=$(or $(SPEED_DATA_DIR),$(CURDIR)/.venv/dev) DJANGO_SETTINGS_MODULE=speedsite.dev_settings $(BIN)/speedsite
 
-.PHONY: run dev quick test lint soak fuzz tools bench bench-page words pins
+.PHONY: run dev quick test lint soak stops fuzz tools bench bench-page words pins
 
 run: .venv/.run
 	@exec $(BIN)/speedsite serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
@@ -34,6 +34,9 @@ lint: tools node_modules/.installed
 
 soak: tools
 	STRESS_FAULTS=$(or $(FAULTS),1000) STRESS_ROOMS=4 $(BIN)/pytest tests/hosting/test_stress.py --timeout 0 -s
+
+stops: tools
+	$(BIN)/python -m tests.hosting.many_stops $(or $(STOPS),2000)
 
 fuzz: .venv/.dev
 	$(PIP) -c requirements.txt -e '.[fuzz]'
