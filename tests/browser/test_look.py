@@ -101,6 +101,13 @@ def test_with_reduced_motion_nothing_moves(visit):
     assert screen.page.evaluate("starts.length + document.getAnimations().length") == 0
 
 
+@pytest.mark.parametrize("path", ["/", "/local/"])
+def test_on_a_phone_the_cards_are_played_where_they_were_dealt(visit, path):
+    screen = visit(path).phase("waiting")
+    before = boxes(screen, ".slot, .pile")
+    assert boxes(screen.ready().phase("playing"), ".slot, .pile") == before
+
+
 @pytest.mark.parametrize("size", [(360, 640), PHONE, DESKTOP], ids=str)
 def test_no_card_moves_when_a_notice_comes_in_play(visit, site, size):
     screen, other = against_socket(visit, site, OPENING, size=size)
