@@ -11,7 +11,6 @@ const PILE_DEPTH = 7; // enough to take back a whole chain
 const CUE_MS = 800;
 const DEAL_MS = 260;
 const DEAL_GAP_MS = 55;
-export const LAST_CARDS = 3;
 
 /** Draws the cards. Each face-up card keeps one element for as long as it is in sight. */
 export class Board {
