@@ -1,4 +1,4 @@
-"""A stop ends, and in good order. `python -m tests.hosting.many_stops` tries it at random moments."""
+"""A stop ends, and in good order. `make stops` tries it at random moments."""
 
 import signal
 import subprocess
