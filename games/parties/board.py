@@ -91,13 +91,13 @@ class Board:
     def screen(self, language: str) -> Parts:
         return {"party-screen": self._shared("screen_part", language, lambda: self._current_stage | self._people())}
 
-    def notice(self, player: str, language: str, follows: bool, room: str = "") -> str:
-        """For another page of the site, which is that of `room` if it names one. One that `follows` goes by itself."""
+    def notice(self, player: str, language: str, view: str, room: str = "") -> str:
+        """For another page of the site, which is that of `room` if it names one."""
         outlook, party = outlook_of(self.state, player), self.state.party
         context = {
             "room": outlook.room if outlook.room != room else "",
-            "follows": follows,
-            "waits": outlook.is_member and not party.finished,
+            "follows": view == "follow",
+            "waits": outlook.is_member and not party.finished and (view != "match" or bool(outlook.room)),
         }
         return self._shared("call", language, lambda: context, *context.values())
 

@@ -21,6 +21,7 @@ from .open_parties import opened
 from .outlook import outlook_of
 from .referee import party_group
 
+_NOTICES = ("follow", "call", "match")
 _rendering = ThreadPoolExecutor(1, "rendering")  # Several would render the shared parts several times.
 
 
@@ -33,7 +34,11 @@ class Arrival(NamedTuple):
 
 
 class PartyConsumer(WaitingConsumer):
-    """`?html=` names the view: the party's `page`, its big `screen`, or another page, which may `follow` or `call`."""
+    """`?html=` names the view: the party's `page`, its big `screen`, or a notice on another page.
+
+    `follow` goes to each match by itself. `call` offers the match, and meanwhile the way back to the party. `match`
+    offers only the match, for a page that belongs to another party.
+    """
 
     view = ""
     code = ""
@@ -49,7 +54,7 @@ class PartyConsumer(WaitingConsumer):
             raise Gone  # A page that expects its parts as JSON reloads at this, and so finds the new release.
         await self.join_group(party_group(code))
         self.arrival = await self.in_turn(self._read_arrival)
-        self.party = self.stay.enter_context(opened(code, as_page=self.view not in ("follow", "call")))
+        self.party = self.stay.enter_context(opened(code, as_page=self.view not in _NOTICES))
         if self.view in ("page", "screen"):
             await self.join_group(self.party.cards_group)
         party = self.arrival.party
@@ -119,7 +124,7 @@ class PartyConsumer(WaitingConsumer):
             if outlook.room:
                 return board.call_to_match(player, language)
             return board.page(player, language, self.arrival.own_name)
-        parts = {"party-call": board.notice(player, language, follows=self.view == "follow", room=self.room)}
+        parts = {"party-call": board.notice(player, language, self.view, self.room)}
         if self.arrival.seats:
             parts["names"] = board.names_at_table(player, self.arrival.seats)
         return parts

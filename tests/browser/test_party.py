@@ -238,6 +238,7 @@ def test_a_match_follows_its_party_and_a_member_of_two_is_called_to_either(visit
     member.link("Go to your match").click()
     expect(member.phase("waiting").page.locator(".table")).to_contain_text(re.compile("Bo|Cy|Di"))
     member.until("locks.size === 1")
+    expect(member.page.locator("#party-call")).to_be_hidden()
 
     watcher = host.another_tab()
     watcher.page.locator(".match", has_text="Rude").click()

@@ -90,7 +90,7 @@ def test_everyone_is_told_what_is_true_and_offered_a_way_on(course):
             assert (Offer.JOIN in outlook.offers) == may_join, where
             plays_now = course == "playing" and viewer in ("ann", "bo", "cy", "di")
             assert ("data-follow" in page) == plays_now, where
-            assert ("data-follow" in board.notice(viewer, "en", follows=True)) == plays_now, where
+            assert ("data-follow" in board.notice(viewer, "en", "follow")) == plays_now, where
             can_start = course in ("lobby", "ended early", "finished", "full")
             may_start = hosts or (is_in and state.host_gone)
             assert (Offer.START in outlook.offers) == (can_start and may_start), where

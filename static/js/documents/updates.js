@@ -23,7 +23,7 @@ const twinOf = (element, root) => all(root, element.tagName).find((each) => like
 /** @type {(old: HTMLInputElement, twin: HTMLInputElement, focused: boolean) => void} */
 function carryText(old, twin, focused) {
   const typed = old.value !== old.defaultValue;
-  if (typed && !twin.readOnly && (focused || twin.defaultValue === old.defaultValue)) twin.value = old.value;
+  if (typed && !twin.readOnly) twin.value = old.value;
   if (focused) twin.setSelectionRange(old.selectionStart, old.selectionEnd);
 }
 
