@@ -123,7 +123,7 @@ def test_a_name_is_asked_for_once_after_play_and_only_friends_see_it(visit, site
     expect(host.result.get_by_label("Your name")).to_be_hidden()
     for page in ("/rounds/", "/"):
         host.page.goto(site.url + page)
-        expect(host.page.locator("bdi", has_text="<b>Аня").filter(visible=True)).to_be_visible()
+        expect(host.page.locator("bdi", has_text="<b>Аня").filter(visible=True).first).to_be_visible()
 
 
 def test_the_host_is_called_from_any_page_to_the_right_room_and_can_leave_it(visit, site):
