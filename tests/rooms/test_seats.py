@@ -49,7 +49,7 @@ def test_a_request_ends_when_the_holder_returns_and_does_not_revive_when_they_go
     room = Asked(sites)
     back = room.guest_comes()
     room.notices.until("seat-call", "")
-    assert "came back" in room.standing
+    wait_for(lambda: "came back" in room.standing, "the asker to be told")
     back.close()
     room.guest_is(False)
     room.maker.post(room.answer, grant="1")
