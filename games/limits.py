@@ -14,6 +14,7 @@ from django.db.models import F
 from django.utils.crypto import salted_hmac
 
 from .models import Quota, clock
+from .models.lifetimes import FORMER_SEATS_PER_ROOM as FORMER_SEATS_PER_ROOM
 from .models.site import QuotaQuerySet
 
 MESSAGE_BYTES = 4096
