@@ -60,5 +60,5 @@ def test_a_guest_who_was_freed_stays_freed(upgraded):
 
 def test_a_replay_opens_and_counts_for_its_winner(upgraded):
     winner = Person(upgraded, key=SAMPLE["winner_key"])
-    assert "You won by" in winner.get(SAMPLE["replay"]).text
+    assert "You won." in winner.get(SAMPLE["replay"]).text
     assert "Fastest win" in winner.get("/rounds/").text
