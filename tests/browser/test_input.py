@@ -282,5 +282,5 @@ def test_an_overlooked_card_is_pointed_out_after_a_wait_and_on_a_refused_flip(vi
     expect(screen.status).to_have_text("You have a card that fits.")
     screen, other = against_socket(visit, site, position(("AC 2D 2H TC TD", "7H 5S 5D 5C QD"), "8S 8D"))
     screen.button("Flip centre cards").click()
-    expect(screen.status).to_have_text("Your opponent can still play.")
+    expect(screen.status).to_have_text("Your friend can still play.")
     assert other.ask("ping")["type"] == "pong"
