@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from . import clocks, presence, record, rules, slow_links, switches
+from . import clocks, presence, record, rules, slow_connections, switches
 from .cards import Card, Shuffle, Stack
 from .commands import (
     CallOff,
@@ -135,7 +135,7 @@ def _changed(table: Table, seat: Seat, command: Command, now: int, dealer: Deale
                 return table
             return decided(table, now, Outcome("called_off", None))
         case Stall():
-            return slow_links.stall(table, seat, command, now, dealer.countdown_ms)
+            return slow_connections.stall(table, seat, command, now, dealer.countdown_ms)
         case FreeSeat():
             return presence.free_seat(table, seat)
         case Join():

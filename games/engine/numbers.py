@@ -1,6 +1,6 @@
 """The numbers that the page's twin of the engine needs. They stand here alone, and reach it with the page."""
 
-from . import fumbles, head_start, matching, slow_links
+from . import fumbles, head_start, matching, slow_connections
 from .computer import PACE_MS
 from .judgement import DRAWN, ONE_OF_SEVERAL, PASSED, WEIGHTS
 from .lifecycle import TIMER_SLACK_MS
@@ -24,9 +24,9 @@ NUMBERS = {
         "beaten": fumbles.BEATEN_MS,
     },
     "evening": {
-        "least": slow_links.LEAST_EVENED_MS,
-        "most": slow_links.MOST_EVENED_MS,
-        "mostFixed": slow_links.MOST_EVENED_FIXED_MS,
+        "least": slow_connections.LEAST_EVENED_MS,
+        "most": slow_connections.MOST_EVENED_MS,
+        "mostFixed": slow_connections.MOST_EVENED_FIXED_MS,
     },
     "matching": {
         "fastest": matching.FASTEST_MS,

@@ -12,7 +12,7 @@ from .cards import Card, fits, shuffle_with
 from .commands import Command, Flip, Join, Play, Ready, SetLevel, Turn
 from .lifecycle import Dealer, apply, next_turn
 from .position import Position, Seat, deal
-from .slow_links import held_ms
+from .slow_connections import held_ms
 from .table import Mode, Opponent, Phase, Table, new_table
 
 _SPREAD = 0.35  # of the logarithm of a reaction

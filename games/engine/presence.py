@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from .commands import Join, Leave, Mend, Refusal, Why
 from .phases import paused, seated
 from .position import BOTH, Seat, with_side
-from .slow_links import heard
+from .slow_connections import heard
 from .switches import for_new_pair
 from .table import UNDER_WAY, Change, Mode, PausedBy, Phase, Sitter, Table
 

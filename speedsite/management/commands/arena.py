@@ -8,7 +8,7 @@ from games.engine.arena import at_a_distance, contest, match, matched, with_head
 from games.engine.commands import Level
 from games.engine.computer import PLAYERS
 from games.engine.people import Drummer, Looker
-from games.engine.slow_links import MOST_EVENED_FIXED_MS, MOST_EVENED_MS
+from games.engine.slow_connections import MOST_EVENED_FIXED_MS, MOST_EVENED_MS
 from games.engine.table import Opponent
 
 _WAYS_OF_CHOOSING = (Level.EASY, Level.MEDIUM, Level.HARD)  # Gentle chooses as Easy does.
