@@ -7,7 +7,7 @@ from hashlib import sha256
 from django.db import transaction
 
 from ..codes import as_code
-from ..engine import slow_links
+from ..engine import slow_connections
 from ..engine.stored import FORMAT
 from ..engine.table import Mode, Table
 from ..identity import players_of
@@ -38,7 +38,11 @@ def replay_of(code: str, table: Table) -> Replay:
         room_kind=Replay.room_kind_of(table),
         strict=table.terms.strict,
         level_changed=table.level_changed,
-        notes={"lags": slow_links.lags(table), "stalls": slow_links.stalls(table), "forfeit": table.forfeit_reason},
+        notes={
+            "lags": slow_connections.lags(table),
+            "stalls": slow_connections.stalls(table),
+            "forfeit": table.forfeit_reason,
+        },
         first_player=table.sitters[0].player,
         second_player=table.sitters[1].player,
     )
