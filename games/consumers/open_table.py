@@ -13,7 +13,7 @@ from ..engine import saves
 from ..engine.commands import Command, FreeSeat, Join, Leave, Mend, Refusal, Tick, Turn, Why
 from ..engine.lifecycle import apply, next_tick, next_turn
 from ..engine.position import BOTH, Seat
-from ..engine.slow_links import with_round_trip
+from ..engine.slow_connections import with_round_trip
 from ..engine.stored import with_sound_record
 from ..engine.table import Mode, Table
 from ..limits import OverLimit
