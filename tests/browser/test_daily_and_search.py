@@ -51,7 +51,7 @@ def test_the_daily_deal_ends_with_a_streak_and_a_result_to_share(visit, site, wi
     screen.button("Share my time" if wins else "Share my result").click()
     title, result, streak, race, link = screen.until("window.shared")["text"].splitlines()
     assert re.fullmatch(rf"Speed, daily deal of .* {int(day[8:])}, {day[:4]}", title)
-    assert re.fullmatch(rf"I {'won' if wins else 'lost'} in \d+\.\d\ss, 1 pause", result)
+    assert re.fullmatch(rf"I {'won' if wins else 'lost'} in \d+\.\d\ss · 1 pause", result)
     assert (streak, len(race), link) == ("Streak: 1 day", 10, f"{site.url}/daily/")
 
 
