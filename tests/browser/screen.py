@@ -191,7 +191,7 @@ def against_socket(visit, site, position, strict=False, **options):
     other = Person(site).sit(path)
     other.ask({"type": "strict", "on": strict})
     other.ask("ready")
-    expect(screen.page.locator(".who.top small")).to_contain_text(re.compile("ready|готов"))
+    expect(screen.page.locator(".who.top[data-presence=here] small")).not_to_be_empty()
     screen.ready().phase("playing").still()
     other.until(phase="playing")
     return screen, other
