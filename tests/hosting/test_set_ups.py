@@ -121,7 +121,7 @@ def post_room(site, **headers):
     return person.http.post(
         f"{site.url}/rooms/",
         {"csrfmiddlewaretoken": person.token},
-        headers={"Cookie": f"speed_csrf={person.token}", **headers},
+        headers={"Cookie": f"speed_csrf={person.token}; speed_key={person.http.cookies['speed_key']}", **headers},
         allow_redirects=False,
     )
 
