@@ -97,6 +97,7 @@ def test_the_page_notices_a_dead_link_and_comes_back_when_the_network_does(visit
 def test_it_reconnects_at_once_without_waiting_for_a_timer(visit, site, link, event):
     screen = visit(Person(site).open_room(), link).phase("waiting")
     screen.page.evaluate("() => { window.setTimeout = () => 0; }")
+    screen.provokes("htmx:(afterRequest|sendError)")  # The news may still be on its way.
     link.cut()
     expect(screen.status).to_contain_text("Reconnecting")
     screen.page.evaluate(event)
@@ -116,6 +117,7 @@ def test_hiding_the_tab_pauses_and_each_sees_the_others_connection(visit, site):
 def test_sockets_that_are_blocked_after_a_good_connection_are_named_until_they_are_let_through(visit, site, link):
     screen = visit(Person(site).open_room(), link).phase("waiting")
     link.breaks_at = b"GET /ws/"
+    screen.provokes("htmx:(afterRequest|sendError)")  # The news may still be on its way.
     link.cut()
     expect(screen.status).to_contain_text("This network blocks live play")
     expect(screen.link("Play the computer")).to_be_visible()
@@ -129,6 +131,7 @@ def test_while_the_site_is_down_the_page_asks_by_http_and_opens_no_socket(visit,
     screen.page.on("websocket", lambda socket: "/ws/r/" in socket.url and sockets.append(socket))
     screen.page.on("requestfailed", lambda request: failures.append(request))
     link.refusing = True
+    screen.provokes("htmx:(afterRequest|sendError)")  # The news may still be on its way.
     link.cut()
     wait_for(lambda: screen.status.inner_text() and len(failures) >= 5, "several requests")
     assert (sockets, screen.status.inner_text()) == ([], "No connection. Reconnecting…")
