@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 # The checks load the settings, which must not touch the folder of a site that is in use.
 SCRATCH := SPEED_DATA_DIR=$(CURDIR)/.venv/data
 DEV := env SPEED_DATA_DIR=$(or $(SPEED_DATA_DIR),$(CURDIR)/.venv/dev) DJANGO_SETTINGS_MODULE=speedsite.dev_settings $(BIN)/speedsite

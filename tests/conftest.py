@@ -1,5 +1,6 @@
 import shutil
 import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
@@ -20,6 +21,7 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Whatever needs a browser, or servers of its own, is slow. The quick tests share one embedded site."""
     for item in items:
@@ -27,6 +29,10 @@ def pytest_collection_modifyitems(items):
         hosted = "hosted" in getattr(item, "callspec", SimpleNamespace(params={})).params.values()
         if item.path.parent.name in ("browser", "hosting", "commands", "released") or own_servers or hosted:
             item.add_marker("slow")
+    yield
+    # The files with the most slow tests go first, so that the workers finish together.
+    slow = Counter(item.path for item in items if item.get_closest_marker("slow"))
+    items.sort(key=lambda item: (-slow[item.path], item.path))
 
 
 @pytest.fixture(scope="session", autouse=True)
