@@ -95,10 +95,11 @@ def test_russian_letters_are_a_preference(visit, picture):
     screen = visit(locale="ru").lay_out(
         position(("JH QS KD AC 5C", "7C 2D 9H TC TD"), "QH KS", reserves=("3C 3D", "4C 4D")), Mode.COMPUTER
     )
-    jack = screen.page.locator("#rJ")
-    latin = jack.get_attribute("d")
+    jack = screen.card("JH").locator(".rank").first
+    expect(jack).to_have_attribute("href", "#rJ")
     screen.button(russian("Menu")).click()
     screen.page.get_by_label(russian("This language’s letters on the cards")).click()
     screen.page.reload()
-    expect(jack).not_to_have_attribute("d", latin)
+    expect(jack).to_have_attribute("href", "#letterJ")
+    expect(screen.page.locator("#letterJ")).to_have_text("В")
     picture(screen.phase("waiting").still(), "russian-letters")
