@@ -10,6 +10,7 @@ from games import limits
 from games.housekeeping import cleanup, counted_time
 from games.models import Quota, Replay, Room, clock
 from games.rooms.opening import open_room
+from speedsite import upgrade
 from tests.clients import Game
 from tests.harness.servers import Site, wait_for
 from tests.hosting.test_failover import shifted
@@ -108,6 +109,7 @@ def test_the_operator_is_told_and_can_vouch_for_the_date(machine, client, admin_
     for page in ("/admin/", "/admin/games/room/"):
         assert "1500 days further on" in client.get(page).text
     client.post("/admin/games/room/delete-expired/")
+    upgrade.note_done()  # Another test may have emptied the database, and with it the note of its version.
     call_command("cleanup", "--dry-run")
     machine.run()
     assert kept() == (1, 1)
