@@ -138,6 +138,9 @@ class Board:
             out = [member for member in self.state.members.values() if member.removed and member.name]
             expelled = [member for member in out if member.expelled_at and can_be_restored(party, member)]
             context["expelled"] = sorted(expelled, key=lambda member: member.expelled_at or self.state.now)[::-1]
+            context["unplaced"] = [
+                each for each in self.state.members.values() if not (each.removed or each.id in listed)
+            ]
             context["departed"] = [member for member in out if not member.expelled_at and member.id not in listed]
         return context
 

@@ -51,7 +51,11 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     try:
         if found := _find(request, typed):
             return redirect(found)
-        fault, status = _("No open party has that code. Check the six digits on the host’s screen."), 404
+        fault = _(
+            "That code lets nobody in just now. Check the digits, or ask the host whether the party is open and"
+            " unlocked."
+        )
+        status = 404
     except OverLimit:
         fault, status = _("Too many wrong codes. Check the digits and wait ten minutes, or ask for the link."), 429
     # No cookie is set here: a form that another site posts comes without the key, and would replace it.

@@ -153,6 +153,8 @@ def test_each_offered_control_can_be_seen_and_pressed_on_a_narrow_phone_and_on_a
     picture(host, "party-host-stage")
     host.button("End the party").click()
     seen |= press_everything(host, "join", "start", "strict", *tools)
+    expect(host.page.get_by_text("Scan this, or open")).to_be_hidden()
+    expect(host.page.get_by_text("Scan this to open")).to_be_visible()
     # Nobody has to press the way to a match: the page takes it by itself.
     assert seen == set(Offer) - {Offer.GO}
 

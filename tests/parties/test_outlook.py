@@ -83,6 +83,9 @@ def test_everyone_is_told_what_is_true_and_offered_a_way_on(course):
             assert ("Name-" in page) == (hosts or is_in), where
             assert ("Name-expelled" in page) == (hosts and not party.finished), where
             assert ("Name-" in board.names_at_table(viewer, (1, 2))) == (hosts or is_in), where
+            if hosts:
+                shown = [each.name for each in state.members.values() if not each.expelled_at]
+                assert [name for name in shown if f'aria-label="Remove {name}"' not in page] == [], where
             assert (party.screen_key in page) == hosts, where
             assert ("/r/" in page or "/replay/" in page) <= (hosts or is_in), where
 
