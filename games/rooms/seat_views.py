@@ -21,6 +21,9 @@ from ..pages.visitor import address_of, device_of, is_htmx, player_of
 from . import notices, seat_requests
 from .forms import AnswerForm
 
+_ANSWERS = ("declined", "taken", "vacant")  # The asker's notice says these for as long as they are true,
+_PASSING = ("returned", "lapsed", "too_many")  # and these only for long enough to be read.
+
 
 def _in_a_room(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
@@ -42,11 +45,15 @@ def ask(request: HttpRequest, code: str) -> HttpResponse:
     """A POST asks. The notice that it returns then polls with GET, and is replaced when it has more to say."""
     player = player_of(request)
     standing = _ask(request, code) if request.method == "POST" else seat_requests.standing(code, player)
+    shown = request.GET.get("shown")
+    if shown in _PASSING or (shown in _ANSWERS and standing != shown):
+        return render(request, "games/parts/seat_not_asked.html")
     if standing == "granted" or not is_htmx(request):
         return _go(request, reverse("room", args=[code]))
-    if standing == request.GET.get("shown"):
+    if standing == shown:
         return HttpResponse(status=204)
-    return render(request, "games/parts/seat_asked.html", {"code": code, "standing": standing})
+    context = {"code": code, "standing": standing, "passing": standing in _PASSING}
+    return render(request, "games/parts/seat_asked.html", context)
 
 
 def _ask(request: HttpRequest, code: str) -> str:

@@ -87,6 +87,17 @@ def test_a_request_is_shown_only_while_its_asker_is_there(sites):
     assert room.standing == "Your request was declined."
 
 
+def test_the_answer_to_a_request_leaves_the_page_with_its_reason(site):
+    room = Asked((site, site))
+    room.maker.post(room.answer)
+    poll = re.search(r'hx-get="([^"]+)"', room.asker.get(f"{room.path}ask/", headers=HTMX).text)[1]
+    assert room.asker.get(poll, headers=HTMX).status_code == 204
+    room.guest.post(f"{room.path}leave/")
+    assert room.asker.sit(room.path).state["seat"] == 1
+    gone = room.asker.get(poll, headers=HTMX)
+    assert (gone.status_code, words(gone.text), "HX-Redirect" in gone.headers) == (200, "", False)
+
+
 def test_a_request_that_runs_out_leaves_the_page_by_itself(site):
     room = Asked((site, site))
     soon = (clock.now() + timedelta(seconds=1)).replace(tzinfo=None).isoformat(" ")
