@@ -2,7 +2,7 @@
 
 import { pop, shake, slideBack } from "./board/anim.js";
 import { Board } from "./board/board.js";
-import { afterPaint, page, set } from "./dom.js";
+import { afterPaint, one, page, set } from "./dom.js";
 import { HIDDEN } from "./engine/cards.js";
 import { emit, on } from "./events.js";
 import { fitting, pileFor, predict, sides, underWay } from "./predict.js";
@@ -141,6 +141,8 @@ export class Game {
 
   /** @param {string} notice */
   remark(notice) {
+    // The same words are not written twice, and a screen reader would then miss a second wrong card.
+    if (notice === this.viewer.notice) one(this.table, ".status").replaceChildren();
     this.later("notice", Math.max(NOTICE_MS, notice.length * READING_MS_A_LETTER), () => this.show({ notice: "" }));
     this.show({ notice });
   }

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from games.engine.table import Mode
@@ -185,3 +187,25 @@ def test_after_a_round_a_friend_in_another_browser_asks_for_the_seat(visit, site
     new.button("Ask for the seat").click()
     host.button("Let them in").click()
     expect(new.button("Rematch")).to_be_visible()
+
+
+@pytest.mark.parametrize("language", [code for code, _ in settings.LANGUAGES])
+def test_on_the_smallest_phone_a_result_and_its_offer_need_no_scrolling(visit, picture, language):
+    screen = solo_round(visit(size=SMALLEST_PHONE, locale=language).phase("waiting")).settled()
+    for control in ("[data-part=challenge]", "[data-part=offer-daily]", "[data-do=decline-offer]"):
+        expect(screen.result.locator(control)).to_be_in_viewport(ratio=1)
+    picture(screen, f"smallest-{language}")
+
+
+def test_a_name_that_has_gone_from_the_result_goes_from_what_was_spoken(visit, site):
+    path, winner = room_at(site, LAST_TWO), Person(site)
+    winner.post("/name/", name="Bob")
+    socket = winner.sit(path)
+    screen = visit(path).phase("waiting").ready()
+    expect(screen.page.locator("#name-top")).to_have_text("Bob")
+    start(socket)
+    make_moves([socket])
+    expect(screen.page.locator(".announcer")).to_contain_text("Bob wins")
+    winner.post(f"{path}leave/")
+    expect(screen.result).to_contain_text("Your friend wins")
+    expect(screen.page.locator(".table")).not_to_contain_text("Bob")

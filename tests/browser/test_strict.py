@@ -120,3 +120,15 @@ def test_the_reason_for_a_freeze_stays_while_play_goes_on(strict):
     after(strict, 5000, "a")
     strict.centre("7H KD")
     expect(strict.status).to_contain_text("Look, then play")
+
+
+def test_each_wrong_card_is_said_anew_for_a_screen_reader(visit):
+    screen = visit("/local/").lay_out(OPENING).ready().phase("playing")
+    screen.status.evaluate("""(line) => {
+      window.said = [];
+      const note = (changes) => said.push(...changes.flatMap((each) => [...each.addedNodes]).map((n) => n.data));
+      new MutationObserver(note).observe(line, { childList: true });
+    }""")
+    for key in "df":
+        screen.page.keyboard.press(key)
+    assert sum("does not fit" in each for each in screen.page.evaluate("said")) == 2

@@ -22,15 +22,19 @@ export function announce(game, text) {
 export function watchPanel(game, app) {
   const { table, signal } = game;
   const result = one(table, "[data-result]");
+  const verdict = () => `${one(result, "h2").textContent}\n${one(result, ".time").textContent}`;
 
   /** @param {Presentation} presentation */
   function redraw(presentation) {
     const live = game.viewer.connection === "open" ? game.state : null;
     const resultIsNew = presentation.result && result.hidden;
+    const wordsBefore = verdict();
     draw(app, presentation);
     if (presentation.result && resultIsNew) {
       pop(one(result, "h2"));
-      announce(game, `${presentation.result.outcome}\n${presentation.result.detail}`);
+      announce(game, verdict());
+    } else if (verdict() !== wordsBefore) {
+      announce(game, ""); // A name has changed or gone, and must not linger in what was spoken.
     }
     if (live?.replay) set(one(table, "[data-do=replay]"), "href", live.replay);
     if (holdScreen(table, underWay(live)) && !app.querySelector("dialog[open]")) table.focus({ preventScroll: true });
