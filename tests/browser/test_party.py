@@ -194,7 +194,7 @@ def test_an_update_takes_neither_the_press_nor_the_focus_nor_half_typed_text(vis
 
 @pytest.mark.parametrize("fault", ["no answer", "a proxy's page"])
 def test_a_failed_action_changes_nothing_says_so_and_can_be_tried_again(visit, site, picture, fault):
-    host = hosted_party(visit, site, NARROW).provokes("502|sendError|afterRequest")
+    host = hosted_party(visit, site, NARROW)
     fail = {
         "no answer": lambda route: route.abort(),
         "a proxy's page": lambda route: route.fulfill(status=502, body="<p>x"),

@@ -68,7 +68,10 @@ onHtmx("beforeSwap", (swap) => {
 });
 
 // htmx's own events are lost when an update has replaced the control meanwhile, so this listens to the request itself.
-onHtmx("beforeSend", ({ xhr, requestConfig: request }) => {
+onHtmx("beforeSend", (sending) => {
+  const { xhr, requestConfig: request } = sending;
+  // Without this htmx logs an error for every request that is cut off, as one is when its page moves on to a match.
+  sending.error = "";
   function failed() {
     reach();
     // The news is fetched again when the site is back, and nobody is waiting for it.
