@@ -36,8 +36,9 @@ addEventListener("click", async (event) => {
   await upload();
   const response = await post(page.dataset.forgetUrl, new URLSearchParams({ scope: button.dataset.forgets ?? "" }));
   if (response?.status === 409) {
-    button.hidden = true;
+    one(document, "#forget-warning").hidden = true;
     one(document, "#forget-scope").hidden = false;
+    one(document, "#forget-scope button").focus();
   }
   if (!response?.ok) return;
   emptyStorage();
