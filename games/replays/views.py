@@ -51,7 +51,7 @@ def replay(request: HttpRequest, code: str) -> HttpResponse:
     context: dict[str, object] = {
         "replay": found,
         "kind": wording.way_of_playing(found),
-        "winner": "" if found.winner is None else both[found.winner].label,
+        "winner": None if found.winner is None else both[found.winner],
         "below": below,
         "path": found.url_from(below),
         "shared_path": found.url_from(own if own is not None and found.personal else below),
