@@ -85,7 +85,7 @@ def outlook_of(state: State, player: str) -> Outlook:
     member = me if me and not me.removed else None
     match = state.match_of(member) if member else None
     room = (match.room_id or "") if match and match in state.running else ""
-    places = [standing.member for standing in state.places]
+    places = [standing.member for standing in state.places] if state.is_ranked else []
     place = places.index(member.id) + 1 if member and member.id in places else None
     may_start = hosts or (member is not None and state.host_gone)
     first_place = next((each for each in state.away if member and names.is_numbered(member.name, each.name)), None)

@@ -117,10 +117,17 @@ class State:
         return list(standings.values())
 
     @cached_property
+    def is_ranked(self) -> bool:
+        """A party that ended before any match had been played has no places."""
+        if self.party.finished:
+            return any(result.played for result in self.results.values())
+        return self.party.stage > 0
+
+    @cached_property
     def places(self) -> list[Standing]:
-        """Everyone who is still in it: in the order of joining before the start, and then the best first."""
+        """Everyone who is still in it: the best first, or in the order of joining while there are no places."""
         standings = [each for each in self.standings if not each.removed]
-        if not self.party.stage:
+        if not self.is_ranked:
             return sorted(standings, key=lambda each: each.member)
         return pairing.final_order(standings) if self.party.finished else pairing.ranked(standings)
 

@@ -136,3 +136,12 @@ def test_only_those_who_won_a_match_that_was_played_stand_on_the_podium():
         return re.findall(r'class="podium".*?Name-(\w+)', screen, re.DOTALL)
 
     assert (podium("finished"), podium("ended early")) == (["ann"], [])
+
+
+@pytest.mark.parametrize(("course", "has_places"), [("finished", True), ("ended early", False)])
+def test_a_party_that_ends_before_any_match_is_played_has_no_places(course, has_places):
+    board = Board(party_in(course))
+    page = board.page("resting", "en")
+    assert ("Your place" in page["party-you"]) == has_places
+    assert ("<b>1</b>" in page["party-people"]) == has_places
+    assert ("<b>1</b>" in board.screen("en")["party-screen"]) == has_places
