@@ -13,11 +13,16 @@ from bench.contenders import BOARDGAME, EMBEDDED, HOSTED, RELEASED_EMBEDDED, REL
 from bench.peers.relays import STATE
 from bench.players import Room, WrongPlay
 from bench.report import TABLES, ratios
-from tests.harness.servers import ROOT
+from tests.harness.servers import ROOT, Site
 
 
-def output(*arguments):
-    done = subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, capture_output=True, text=True)
+def output(module, *arguments):
+    """Its sites start from the prepared data folder, and so need not compress their files and migrate."""
+    program = (
+        "import pathlib, runpy; from tests.harness.servers import Site;"
+        f"Site.prepared = pathlib.Path({str(Site.prepared)!r}); runpy.run_module({module!r}, run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", program, *arguments], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
