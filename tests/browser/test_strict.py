@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.table import Mode
+from tests.clients import Person, room_at
 from tests.harness.servers import Site
 from tests.positions import ONE_PILE, OPENING, play
 
@@ -103,7 +104,7 @@ def test_strangers_meet_from_a_game_that_is_kept_start_hidden_and_cannot_stall(v
     expect(second.page.locator(".who.bottom .clock")).to_have_text(re.compile(r"\d\ss"))
     expect(first.result).to_contain_text(re.compile("ran out"))
     first.link("Vs computer").click()
-    first.phase("paused")
+    expect(first.phase("paused").status).to_contain_text("kept while you met an opponent")
 
 
 def test_a_search_past_the_limit_says_so(visit, keep):
@@ -132,3 +133,21 @@ def test_each_wrong_card_is_said_anew_for_a_screen_reader(visit):
     for key in "df":
         screen.page.keyboard.press(key)
     assert sum("does not fit" in each for each in screen.page.evaluate("said")) == 2
+
+
+def test_a_switch_that_clears_ready_says_so(visit, site):
+    path = room_at(site, OPENING)
+    screen = visit(path).phase("waiting")
+    other = Person(site).sit(path)
+    for switch, said in (("strict", "Strict play is on"), ("head_start", "The head start is on")):
+        screen.ready()
+        other.until(lambda state: state["players"][0]["ready"])
+        other.ask({"type": switch, "on": True})
+        expect(screen.status).to_contain_text(re.compile(f"{said}.* Press Ready again"))
+
+
+def test_by_ear_the_ranks_that_are_needed_are_words(visit):
+    screen = visit("/local/").lay_out(OPENING)
+    screen.page.locator(".ear-offer").press("Enter")
+    screen.ready().phase("playing").page.keyboard.press("f")
+    expect(screen.status).to_contain_text(re.compile("queen, or ace", re.IGNORECASE))

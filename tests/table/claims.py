@@ -125,7 +125,8 @@ CLAIMS = {
     "Paused: the server was interrupted": lambda f: f.table.paused_by.seat is None,
     "Paused: your connection stalled": lambda f: f.paused_by("stalled"),
     f"{WHO}’s connection has stalled": lambda f: f.paused_by("stalled") or f.they.silent_from is not None,
-    "Play will go on by itself": lambda f: f.table.stalled,
+    "This game was kept while you met an opponent": lambda f: f.viewer["keptGame"] and f.phase is Phase.PAUSED,
+    "Play will go on by itself if the connection comes back": lambda f: f.table.stalled,
     "Waiting for them to return": lambda f: f.other.tenancy and not f.other.connection,
     "Get ready…": lambda f: f.phase is Phase.COUNTDOWN,
     "Nobody can play|Flip the centre cards": lambda f: f.table.position.blocked and "flip" in f.case.parts,
@@ -135,7 +136,9 @@ CLAIMS = {
     "Time is running out|Play the marked card": lambda f: f.viewer["hurry"] and f.can_play(f.seat),
     "You asked for a new deal": lambda f: f.me.wants_deal,
     f"{WHO} (asks for a new deal|wants a rematch)": lambda f: f.they.wants_deal,
-    f"Waiting for {WHO} to agree": lambda f: f.me.wants_deal and not f.they.wants_deal and f.they.tenancy,
+    f"Waiting for {WHO} to agree": lambda f: (
+        f.me.wants_deal and not f.they.wants_deal and (f.they.tenancy if f.kind == "friends" else f.they.connection)
+    ),
     rf"You have (?P<own>\d+) cards, {WHO} (?P<theirs>\d+)": lambda f: (
         (f.left(f.seat), f.left(f.who)) == (f["own"], f["theirs"])
     ),

@@ -100,8 +100,16 @@ def test_a_watcher_can_have_a_seat_whenever_one_is_to_be_had(cases):
 def test_a_match_leads_back_to_its_party_from_everywhere_but_ones_own_race(cases):
     for case in cases:
         racing = case.seat is not None and case.table.phase in (Phase.COUNTDOWN, Phase.PLAYING)
-        if case.kind == "match" and not (racing and case.connection == "open"):
+        if case.connection == "gone":  # Its party has gone with it.
+            assert WAYS_OUT & case.parts.keys() == {"new-game"}, str(case)
+        elif case.kind == "match" and not (racing and case.connection == "open"):
             assert {"to-party", "result-to-party"} & case.parts.keys(), str(case)
+
+
+def test_with_no_connection_nobody_is_said_to_be_here_or_away(cases):
+    for case in cases:
+        if case.connection != "open":
+            assert not any("presence" in side for side in case.shown["sides"]), str(case)
 
 
 def test_in_play_there_is_no_level_no_tip_and_no_switch(playable):

@@ -111,6 +111,7 @@ export function otherIsReady(state, viewer) {
 export function request(state, viewer) {
   const other = otherSeat(state);
   if (state.seat === null || isVacant(state, other)) return "";
+  if (viewer.kind === "strangers" && !state.players[other].connected) return ""; // A stranger is not waited for.
   if (state.players[state.seat].wants_deal) {
     if (state.phase !== "finished") return gettext("You asked for a new deal.");
     return about(state, viewer, other, {

@@ -98,9 +98,11 @@ function side(state, viewer, seat) {
     const pace = seat === 1 && state.pace_ms ? fill(gettext("%s a card"), seconds(state.pace_ms, 2)) : "";
     return { name, detail: pace };
   }
+  // With no connection the page does not know who is here, and its status says why.
+  if (viewer.connection !== "open") return { name, detail: "" };
   // Translators: Beside the name of a seat that nobody holds.
   if (isVacant(state, seat)) return { name, detail: gettext("seat free"), presence: "away" };
-  if (!state.players[seat].connected || viewer.connection !== "open") {
+  if (!state.players[seat].connected) {
     // Translators: Beside the name of a player who is not connected.
     return { name, detail: gettext("offline"), presence: "away" };
   }

@@ -25,7 +25,7 @@ function frame(state, viewer) {
     "skip-lesson": kind === "lesson" && !over,
     "room-open": kind === "friends" && open,
     "seek-again": kind === "strangers" && !racing && !(over && isDeserted(state)),
-    "to-party": kind === "match" && !over && (!racing || state?.seat === null),
+    "to-party": kind === "match" && open && !over && (!racing || state?.seat === null),
     "daily-title": kind === "daily" && !(viewer.newDay && !over),
     "daily-late": kind === "daily" && viewer.newDay && !over,
     search: viewer.search !== "",
@@ -35,11 +35,11 @@ function frame(state, viewer) {
 }
 
 /** @type {(viewer: Viewer) => Parts} */
-function withoutConnection({ kind, connection }) {
+function withoutConnection({ connection }) {
   return {
     "play-here": connection === "superseded",
     reload: connection === "no_key",
-    "new-game": connection === "gone" && kind !== "match",
+    "new-game": connection === "gone",
     "play-computer": connection === "blocked",
   };
 }

@@ -116,6 +116,7 @@ function whyPaused(state, viewer) {
   const { seat = null, why = "restart" } = state.paused_by ?? {};
   // Translators: The status line. A sentence that says why may follow.
   const paused = gettext("Paused.");
+  if (viewer.kind === "computer" && viewer.keptGame) return gettext("This game was kept while you met an opponent.");
   if (why === "restored") return gettext("Paused: the server had to go back to its last saved move.");
   if (seat === null) return gettext("Paused: the server was interrupted.");
   const changedHands = isVacant(state, seat) || state.players[seat].newcomer;
@@ -143,7 +144,7 @@ function whyPaused(state, viewer) {
 function toGoOn(state, viewer) {
   const other = otherSeat(state);
   const { connected, away } = state.players[other];
-  if (state.paused_by?.why === "stalled") return gettext("Play will go on by itself.");
+  if (state.paused_by?.why === "stalled") return gettext("Play will go on by itself if the connection comes back.");
   if (connected) return awaited(state, viewer) || gettext("Press Ready to go on.");
   const alreadySaid = state.paused_by?.seat === other && state.paused_by.why === away && !isVacant(state, other);
   return alreadySaid ? gettext("Waiting for them to return.") : absence(state, viewer);

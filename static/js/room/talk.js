@@ -9,7 +9,7 @@ import { all, one, write } from "../dom.js";
 import { on } from "../events.js";
 import { sides } from "../predict.js";
 import { refusal, request } from "../present/others.js";
-import { label } from "../present/people.js";
+import { label, sentences } from "../present/people.js";
 import { announce } from "../ui/panel.js";
 import { sound } from "../ui/sound.js";
 
@@ -42,7 +42,7 @@ export function watchReactions(game) {
 function ruleChange(before, state) {
   if (before.strict && !state.strict) return gettext("Strict play is off.");
   if (!before.strict && state.strict) return gettext("Strict play is on: wrong cards freeze your hand.");
-  // Switched on, a head start is told by its counts.
+  if (!before.head_start && state.head_start) return gettext("The head start is on.");
   return before.head_start && !state.head_start ? gettext("The head start is off.") : "";
 }
 
@@ -59,7 +59,9 @@ export function watchRequests(game) {
     if (withdrawn && state.last?.type === "keep_deal" && state.last.seat === other) {
       game.remark(refusal(state, game.viewer));
     } else if (change) {
-      game.remark(change);
+      const wasReady = state.phase === "waiting" && before.players[me].ready;
+      // Translators: The status line, after a change of the rules has cleared the reader's Ready.
+      game.remark(sentences(change, wasReady && gettext("Press Ready again.")));
     } else if (state.players[other].wants_deal && !before.players[other].wants_deal) {
       announce(game, request(state, game.viewer));
       sound("arrival");

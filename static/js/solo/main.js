@@ -15,7 +15,7 @@ import { bringCalls, showTable } from "../ui/review.js";
 import { Lesson } from "./lesson.js";
 import { chooseLevel, tryLevel, watchPace } from "./matching.js";
 import { Saved } from "./saved.js";
-import { seekStranger } from "./search.js";
+import { seekStranger, watchKeptGame } from "./search.js";
 
 const blank = /** @type {HTMLElement} */ (one(app, ".table").cloneNode(true));
 for (const call of all(blank, "[data-call]")) call.remove();
@@ -33,7 +33,10 @@ function wanted() {
 /** @type {(game: Game) => Actions} */
 function solo(game) {
   watchBests(game);
-  if (wanted() === "computer") watchPace(game);
+  if (wanted() === "computer") {
+    watchPace(game);
+    watchKeptGame(game);
+  }
   return {
     "ready-top": () => game.ready(1),
     level: (button) => chooseLevel(game, button.getAttribute("value") ?? ""),

@@ -26,6 +26,7 @@ export function draw(app, presentation) {
     write(one(who, "strong"), name);
     write(one(who, "small"), detail);
     if (presence) set(who, "data-presence", presence);
+    else who.removeAttribute("data-presence");
   });
   if (result) drawResult(one(table, "[data-result]"), result);
   say("[data-part=offer] p", offer?.text ?? "");

@@ -2,9 +2,10 @@
 
 /** @import { State } from "../types.js" */
 
-import { rankName } from "../board/faces.js";
+import { rankName, spokenRank } from "../board/faces.js";
 import { either, fill } from "../dom.js";
 import { RANKS, rankOf } from "../engine/cards.js";
+import { pref } from "./prefs.js";
 
 // Translators: The status line, when the other player's card has reached the pile first.
 export const beaten = () => gettext("Beaten to it!");
@@ -15,7 +16,7 @@ export function misfit({ centre, strict }, pile) {
   if (strict) return refusal;
   const tops = pile === null ? centre : [centre[pile]];
   const neighbours = tops.flatMap((top) => [-1, 1].map((step) => RANKS.at((rankOf(top) + step) % RANKS.length) ?? ""));
-  const ranks = [...new Set(neighbours)].map(rankName);
+  const ranks = [...new Set(neighbours)].map(pref("byEar") ? spokenRank : rankName);
   // Translators: After "That card does not fit.". %(ranks)s is a list, such as "6, 8, or 9".
   return `${refusal} ${fill(gettext("You need %(ranks)s."), { ranks: either(ranks) })}`;
 }
