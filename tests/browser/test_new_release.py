@@ -19,7 +19,7 @@ UPDATE = "navigator.serviceWorker.ready.then((registration) => registration.upda
 
 def upgrade(site, program=SPEEDSITE):
     site.stop()
-    site.program = program
+    site.install(program)
     site.start()
     return Person(site).get("/robots.txt").headers["Speed-Release"]
 

@@ -101,7 +101,7 @@ class Server:
             self.process = subprocess.Popen(
                 self.command(), stdout=log, stderr=log, stdin=subprocess.DEVNULL, cwd=self.folder, **self.options
             )
-        wait_for(lambda: self.process.poll() is not None or self.answers(), f"{type(self).__name__} to start", 60)
+        wait_for(lambda: self.process.poll() is not None or self.answers(), f"{type(self).__name__} to start", 120)
         if self.process.poll() is not None:
             raise RuntimeError(f"{type(self).__name__} did not start:\n{self.log}")
 
@@ -224,17 +224,28 @@ class Site(Server):
 
     def __init__(self, *arguments: str, program: str = SPEEDSITE, **settings: str) -> None:
         super().__init__()
-        self.program, self.arguments = program, arguments
+        self.arguments = arguments
         ours = ("SPEED_", "REDIS_URL", "DATABASE_URL", "DJANGO_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env |= {"SPEED_DATA_DIR": str(self.folder / "data"), "SPEED_COUNTDOWN_MS": "0"}
         self.env |= {"SPEED_RATE_LIMITS": "off", **settings}
         self.options = {"env": self.env}
-        if self.prepared and program == SPEEDSITE:
-            for folder in filter(Path.is_dir, self.prepared.iterdir()):
-                shutil.copytree(folder, self.folder / "data" / folder.name)
-            if not settings.get("DATABASE_URL"):
-                shutil.copy(self.prepared / "speed.sqlite3", self.folder / "data")
+        self.install(program)
+        if self.prepared and program == SPEEDSITE and not settings.get("DATABASE_URL"):
+            shutil.copy(self.prepared / "speed.sqlite3", self.folder / "data")
+
+    def install(self, program: str) -> None:
+        """It runs from the next start on, with whatever files an earlier site has prepared for that program."""
+        self.program = program
+        prepared = self.prepared if program == SPEEDSITE else Path(program).with_name("prepared")
+        for folder in filter(Path.is_dir, prepared.glob("*")) if prepared else ():
+            shutil.copytree(folder, self.folder / "data" / folder.name, dirs_exist_ok=True)
+
+    def start(self) -> None:
+        super().start()
+        kept, collected = Path(self.program).with_name("prepared") / "static", self.folder / "data/static"
+        if self.program != SPEEDSITE and collected.exists() and not kept.exists():
+            shutil.copytree(collected, kept)
 
     def without_database(self) -> Self:
         (self.folder / "data/speed.sqlite3").unlink()

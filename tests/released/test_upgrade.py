@@ -1,7 +1,6 @@
 """An upgrade is stop, install, start: from each released commit, on one process and hosted."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -18,31 +17,13 @@ from tests.hosting.test_set_ups import refusal
 FIRST_RELEASE = next(iter(RELEASES.values()))  # It has no parties.
 
 
-@pytest.fixture(scope="module")
-def collected():
-    """Each release's static files, once it has compressed them."""
-    return {}
-
-
 @pytest.fixture
-def old_site(keep, postgres, release, collected, tmp_path_factory):
+def old_site(keep, postgres, release):
     def started(commit, hosted):
         settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": keep(Redis()).url} if hosted else {}
-        site = Site(program=release(commit), **settings)
-        if commit in collected:
-            shutil.copytree(collected[commit], site.folder / "data/static")
-        keep(site)
-        if commit not in collected:
-            collected[commit] = shutil.copytree(site.folder / "data/static", tmp_path_factory.mktemp("old") / "static")
-        return site
+        return keep(Site(program=release(commit), **settings))
 
     return started
-
-
-def install(site):
-    site.program = SPEEDSITE
-    for folder in filter(Path.is_dir, Site.prepared.iterdir()):
-        shutil.copytree(folder, site.folder / "data" / folder.name, dirs_exist_ok=True)
 
 
 def party_under_way(host, people):
@@ -79,7 +60,7 @@ def test_everything_opens_whole(old_site, commit, hosted):
         site.kill()  # It leaves a lease, and with Redis tables that are ahead of the database.
     else:
         site.stop()
-    install(site)
+    site.install(SPEEDSITE)
     site.start()
 
     state = game.rejoin(1).state
@@ -107,7 +88,7 @@ def test_the_backup_that_it_takes_is_the_way_back(old_site, released):
     game = Game((site, site))
     make_moves(game.sockets, 7)
     site.stop()
-    install(site)
+    site.install(SPEEDSITE)
     backup = re.search(r"backed up to (\S+)\.\n", site.run("migrate").stdout)[1]
     assert Path(backup).stat().st_mode & 0o777 == 0o600
     assert site.run("restore", backup).returncode == 0
@@ -138,7 +119,7 @@ def test_the_next_release_does_not_migrate_beside_this_one_though_it_is_idle(kee
     assert "Stop `speedsite serve` on every machine" in refusal(site, "migrate")
     site.stop()
     assert site.run("migrate").returncode == 0
-    site.program = SPEEDSITE
+    site.install(SPEEDSITE)
     assert f"upgraded by Speed 99.0.0, and this is {VERSION}" in refusal(site)
 
 
