@@ -51,7 +51,7 @@ def test_devices_that_shared_a_key_become_one_player_with_nothing_lost(keep, rel
     since_then = upload(played_on, OLD_SAVE).json()["replay"]
 
     site.stop()
-    site.program = SPEEDSITE
+    site.install(SPEEDSITE)
     site.start()
 
     assert phone.sit(game.path).state["seat"] == 1
