@@ -88,7 +88,8 @@ def test_a_server_with_the_wrong_date_deletes_nothing_and_keeps_the_others_times
     assert friend.state["seat"] == 1
     while "Your friend is here!" not in waiting.ws.recv(20):
         pass
-    member = Person(wrong)
+    # A new party, since after a minute without its host any member may start one.
+    party, member = host.post("/parties/").headers["Location"], Person(wrong)
     member.post(f"{party}join/", name="Ann")
     assert member.post(f"{party}start/").status_code == 403
     assert sql(right, "SELECT count(*) FROM games_worker WHERE abs(extract(epoch FROM now() - seen_at)) < 150") == [
