@@ -48,7 +48,8 @@ class Presence:
         self._by_address: Counter[str] = Counter()
         self._unwritten: dict[str, Connection] = {}  # One that is not open any more has departed.
         self._waiting: list[asyncio.Future[None]] = []
-        self._writer = Job(self.write, rest=0.05)
+        self._writing = False
+        self._writer = Job(self.write, rest=0.1)
 
     def check_limit(self, address: str, player: str, table: str | None = None) -> None:
         """Raises OverLimit. `table` is the code that a table's socket asks for, which is empty for a save slot."""
@@ -80,6 +81,8 @@ class Presence:
 
     async def written(self) -> None:
         """Returns once all who have come and gone so far are in the database. Raises Unavailable."""
+        if not (self._unwritten or self._writing):
+            return
         self._waiting.append(done := asyncio.get_running_loop().create_future())
         self._writer.wake()
         await done
@@ -87,11 +90,13 @@ class Presence:
     async def write(self) -> None:
         waiting, self._waiting = self._waiting, []
         outcome: Exception | None = Unavailable("who is here could not be written", "database")
+        self._writing = True
         try:
             for _ in range(0, len(self._unwritten), _MOST_AT_ONCE):
                 await self._write_some()
             outcome = None
         finally:
+            self._writing = False
             for done in waiting:
                 settle(done, outcome)
 

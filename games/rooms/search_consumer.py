@@ -16,54 +16,56 @@ from ..ordering.database import in_database
 from . import strangers
 
 _may_search: Batches[tuple[str, str], bool] = Batches(strangers.may_search, most=20)
-_read_search: Batches[str, strangers.Search] = Batches(strangers.read_searches)
-_unpaired: set[str] = set()  # this process's connections that are still looking
+_unpaired: dict[str, "StrangerConsumer"] = {}  # this process's sockets that are still looking, by connection
+
+
+def _group(connection: str) -> str:
+    return f"search.{connection}"
 
 
 class StrangerConsumer(WaitingConsumer):
     async def enter(self) -> None:
-        group = strangers.search_group(self.player)
-        await self.join_group(group)
+        await self.join_group(_group(self.connection))
         if settings.SPEED_RATE_LIMITS and not await _may_search((self.player, self.address)):
             raise OverLimit
         self.arrive(Connection.Kind.SEARCH)
         await self.process.presence.written()
-        _unpaired.add(self.connection)
         await self.tell(type="waiting")
-        await notify(group)  # It may hold an older socket, which has now lost its place.
+        _unpaired[self.connection] = self
         pair_searches.wake()
 
     async def news(self, event: dict[str, Any]) -> None:
-        if self.connection not in _unpaired:
-            return
-        search = await _read_search(self.connection)
-        if search.room:
-            _unpaired.discard(self.connection)
-            await self.tell(type="paired", room=reverse("room", args=[search.room]))
-        elif search.superseded:
-            _unpaired.discard(self.connection)
-            await self.hang_up(Close.SUPERSEDED)
-
-    async def change_player(self, player: str) -> None:
-        await super().change_player(player)
-        self.process.news_was_lost()  # The player may now have two searches, of which one must give way.
+        pair_searches.wake()
 
     async def leave(self) -> None:
-        if self.connection in _unpaired:
-            _unpaired.remove(self.connection)
+        if _unpaired.pop(self.connection, None):
             DailyCount.note("alone")
             await self.process.presence.written()  # At once, so that no worker pairs someone who has gone.
+
+    async def end_search(self, room: str | None) -> None:
+        """Without a room, it has lost its place to a newer one."""
+        if room:
+            await self.tell(type="paired", room=reverse("room", args=[room]))
+        else:
+            await self.hang_up(Close.SUPERSEDED)
 
 
 @job(rest=0.1)
 async def pair_searches() -> float | None:
+    """One reading serves all of this process's searches, however many have come since the last."""
     process = this_process()
     if not _unpaired:
         return None
     await process.presence.written()
-    while paired := await in_database(strangers.pair_waiting, process.ordering.now()):
+    searches, paired = await in_database(strangers.pair_waiting, process.ordering.now())
+    if paired:
         process.tables.clocks.wake(after=settings.SPEED_PATIENCE_MS / 1000)
-        for player in paired:
-            await notify(strangers.search_group(player))
-    # Two workers that look at the same moment can each hold one of a pair, and so neither pairs them.
+    for connection, search in searches.items():
+        if not search.is_waiting and (socket := _unpaired.pop(connection, None)):
+            await socket.end_search(search.room)
+        elif connection in paired:
+            await notify(_group(connection))
+    if paired and sum(search.is_waiting for search in searches.values()) > 1:
+        return 0
+    # Another worker may have taken a search's place, or have held one of a pair just as this one looked.
     return 1 if settings.REDIS_URL else None

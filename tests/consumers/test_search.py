@@ -62,13 +62,13 @@ def test_the_longest_waiting_are_paired_and_nobody_with_themselves_or_a_dead_wor
     searching("gone", worker="dead")
     Worker.objects.filter(id="dead").mark_lapsed()
     old, new = searching("first"), searching("first")
-    assert strangers.pair_waiting(0) == []
+    assert strangers.pair_waiting(0)[1] == []
     second, third = searching("second"), searching("third")
-    assert strangers.pair_waiting(0) == ["first", "second"]
-    assert strangers.pair_waiting(0) == []
+    assert strangers.pair_waiting(0)[1] == [new, second]
+    assert strangers.pair_waiting(0)[1] == []
     room = Room.objects.get(kind=Room.Kind.STRANGERS).code
-    found = strangers.read_searches([old, new, second, third])
-    assert found == [(True, None), (False, room), (False, room), (False, None)]
+    found = {id_: (search.superseded, search.room) for id_, search in strangers.read_searches().items()}
+    assert found == {old: (True, None), new: (False, room), second: (False, room), third: (False, None)}
 
 
 @pytest.mark.django_db
