@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import NamedTuple, TypeAlias
 
 from django.db import transaction
@@ -12,13 +13,17 @@ from ..engine.table import Mode, Table
 from ..engine.terms import PLAIN, Terms
 from ..identity import Identity, hold, identify_all, key_in
 from ..limits import WATCHERS_PER_MATCH, WATCHERS_PER_ROOM
-from ..models import Connection, ForgottenDevice, Party, Room, SaveSlot, StoredTable
+from ..models import Connection, ForgottenDevice, Party, Room, SaveSlot, StoredTable, clock
 from ..models import Seat as SeatRow
 from ..ordering.base import Gone
 from ..ordering.batches import Batches
 from .save_slots import save_slot
 
 Cookies: TypeAlias = Mapping[str, str]
+
+# A room that has been idle for longer is renewed under its lock, or the cleanup could delete it from under a player
+# whose row has yet to be written.
+_LATELY = timedelta(hours=12)
 
 
 class Visitor(NamedTuple):
@@ -66,7 +71,8 @@ def identify_sockets(cookies: Sequence[Cookies]) -> list[Identity]:
 
 def recognise_all(asked: Sequence[tuple[Cookies, str]]) -> list[tuple[Identity, Admission | None]]:
     """For each socket's cookies and room: who it is, and the seat that they already hold there. It takes no lock."""
-    seats = SeatRow.objects.filter(room__in={code for _, code in asked if code}).values_list(
+    codes = {code for _, code in asked if code}
+    seats = SeatRow.objects.filter(room__in=codes, room__last_active__gt=clock.now() - _LATELY).values_list(
         "room", "number", "id", "player", "room__seq", "room__kind", "room__party__strict"
     )
     holders: defaultdict[str, dict[int, Holder]] = defaultdict(dict)
@@ -88,7 +94,7 @@ def recognise_all(asked: Sequence[tuple[Cookies, str]]) -> list[tuple[Identity, 
 
 @transaction.atomic
 def admit_to_rooms(visitors: Sequence[Visitor]) -> list[Admission | Gone]:
-    """Each takes a free seat, or watches."""
+    """Each returns to their seat, takes a free one, or watches."""
     visitors = [visitor._replace(player=hold(visitor.device)) for visitor in visitors]
     codes = StoredTable.objects.lock({visitor.code for visitor in visitors})
     rooms = {room.code: room for room in Room.objects.filter(code__in=codes).only("seq", "kind", "party")}
@@ -126,6 +132,7 @@ def _to_room(visitor: Visitor, room: Room) -> Admission:
         if visitor.watch != "former":
             room.former_seats.filter(player=player).delete()
     if seat is not None:
+        StoredTable.objects.filter(code=room.code).update(last_active=clock.now())
         return Admission(room.code, room.seq, seat, holders, terms)
     elsewhere = Connection.objects.live().filter(table=room.code, seat=None).exclude(worker=visitor.worker).count()
     most = WATCHERS_PER_MATCH if terms.fixed else WATCHERS_PER_ROOM

@@ -12,9 +12,11 @@ from django.db.backends.utils import CursorWrapper
 from games import limits
 from games.codes import digest
 from games.consumers import presence, table_consumer
+from games.consumers.admission import Visitor, admit_to_rooms, recognise_all
 from games.consumers.jobs import stop_jobs
 from games.consumers.process import start_process
-from games.models import Connection, Party, Room, Seat
+from games.engine.table import Mode
+from games.models import Connection, Party, Room, Seat, StoredTable
 from games.ordering.database import in_database
 from games.rooms.opening import open_room
 from games.urls import sockets
@@ -105,6 +107,17 @@ async def test_someone_at_a_room_or_party_that_has_just_been_deleted_keeps_nobod
     for name, place in (("a", {"table_id": "gone"}), ("b", {"party_id": "gone"}), ("c", {"party_id": party.code})):
         process.presence.arrive(Connection(id=name, worker_id=process.id, **place))
     assert await here(process, "id") == {("c",)}
+
+
+def test_a_return_to_an_expired_room_renews_it_before_any_row_says_who_is_here():
+    code = open_room(player(1)).code
+    StoredTable.objects.update(last_active="2020-01-01T00:00Z")
+    [(identity, without_lock)] = recognise_all([({"speed_key": key(1)}, code)])
+    assert without_lock is None
+    assert Room.objects.expired().exists()
+    [admission] = admit_to_rooms([Visitor("worker", *identity, address="", mode=Mode.ONLINE, code=code)])
+    assert admission.seat == 0
+    assert not Room.objects.expired().exists()
 
 
 async def test_a_crowd_that_returns_together_shares_its_queries(process, visit):
