@@ -2,12 +2,13 @@
 
 import { pop, shake, slideBack } from "./board/anim.js";
 import { Board } from "./board/board.js";
-import { afterPaint, one, page, set } from "./dom.js";
+import { afterPaint, one, set } from "./dom.js";
 import { HIDDEN } from "./engine/cards.js";
 import { emit, on } from "./events.js";
 import { fitting, pileFor, predict, sides, underWay } from "./predict.js";
 import { newViewer, present } from "./present/page.js";
 import { Referee } from "./strict.js";
+import { isOffline } from "./transport/site.js";
 import { pref, setPref } from "./ui/prefs.js";
 import { beaten, frozen, misfit } from "./ui/remarks.js";
 import { keepAwake } from "./ui/screen.js";
@@ -230,7 +231,7 @@ export class Game {
     this.state = predicted?.state ?? null;
     if (this.state) this.#paintCards(this.state, news);
     Object.assign(this.viewer, {
-      offline: page.hasAttribute("data-offline"),
+      offline: isOffline(),
       firstVisit: !pref("seen"),
       turned: pref("turned"),
       muted: pref("muted"),

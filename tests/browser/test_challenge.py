@@ -73,3 +73,16 @@ def test_a_try_outlasts_a_reload_and_a_lost_network(visit):
     bob.page.context.set_offline(False)
     expect(bob.result).to_contain_text(re.compile("That round had 1 pause.*quicker|level"))
     expect(bob.result).not_to_contain_text("later try")
+
+
+def test_a_network_that_fails_only_as_the_try_is_sent_is_named(visit):
+    bob = (
+        visit(challenge_from(visit()), service_workers="block")
+        .phase("waiting")
+        .provokes("htmx:(sendError|afterRequest)")
+    )
+    bob.ready().phase("playing").until("'htmx' in window && document.querySelector('.htmx-request') === null")
+    bob.page.route("**/*", lambda route: route.abort())
+    expect(win(bob).result).to_contain_text("The comparison will come when the network is back.")
+    bob.page.unroute("**/*")
+    expect(bob.result).to_contain_text(re.compile("quicker|level"))

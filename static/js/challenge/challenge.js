@@ -15,6 +15,7 @@ import { fill, one, write } from "../dom.js";
 import { on } from "../events.js";
 import { cardsLeft } from "../predict.js";
 import { mount } from "../table.js";
+import { isOffline } from "../transport/site.js";
 import { secureLinks } from "../ui/share.js";
 import { Tries } from "./tries.js";
 
@@ -58,7 +59,7 @@ export function mountChallenge(setup) {
 
   function showVerdict() {
     const { verdict } = tries;
-    const waiting = game.viewer.offline ? [gettext("The comparison will come when the network is back.")] : [];
+    const waiting = isOffline() ? [gettext("The comparison will come when the network is back.")] : [];
     game.show({ news: verdict?.news ?? waiting });
     reply.hidden = !verdict?.link;
     one(reply, "input").setAttribute("value", verdict?.link ?? "");

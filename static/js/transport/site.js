@@ -20,11 +20,13 @@ let hadPlayer = false;
 /** Another tab may have changed the cookie, and a proxy may hide it from scripts. */
 export const token = () => document.cookie.match(/(?:^|; )speed_csrf=(\w+)/)?.[1] ?? field.value;
 
+export const isOffline = () => page.hasAttribute("data-offline");
+
 /** @param {boolean} offline */
 function note(offline) {
   clearTimeout(retry);
   if (offline) retry = setTimeout(() => (document.hidden ? note(true) : reach()), RETRY_MS);
-  if (page.hasAttribute("data-offline") !== offline) emit("network", !page.toggleAttribute("data-offline", offline));
+  if (isOffline() !== offline) emit("network", !page.toggleAttribute("data-offline", offline));
 }
 
 /** @type {(path: string, init?: RequestInit) => Promise<Response | null>} Null unless the site itself answered. */
@@ -80,4 +82,4 @@ addEventListener("htmx:afterRequest", (event) => {
   else if (xhr?.getResponseHeader("Speed-Token")) hadPlayer = true;
 });
 addEventListener("offline", reach);
-addEventListener("online", () => page.hasAttribute("data-offline") && reach());
+addEventListener("online", () => isOffline() && reach());
