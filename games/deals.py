@@ -1,15 +1,15 @@
 """Where tables get their cards: the operating system's randomness, or the day's deal."""
 
+import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
-from random import SystemRandom
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from .engine import stored
-from .engine.cards import Card, Stack, shuffle_with
+from .engine.cards import Card, Stack
 from .engine.commands import Level
 from .engine.lifecycle import Dealer
 from .engine.position import deal
@@ -17,7 +17,14 @@ from .engine.table import Mode, Phase, Table, new_table
 from .engine.terms import PLAIN, Terms
 from .models import SaveSlot, clock
 
-shuffle = shuffle_with(SystemRandom())
+_LOT_BYTES = 16  # so many that two cards never draw the same lot
+
+
+def shuffle(cards: Sequence[Card]) -> Stack:
+    """Each card draws a lot. They are drawn together, since each call for randomness gives up the interpreter."""
+    lots = secrets.token_bytes(_LOT_BYTES * len(cards))
+    drawn = [(lots[_LOT_BYTES * place : _LOT_BYTES * (place + 1)], card) for place, card in enumerate(cards)]
+    return tuple(card for _, card in sorted(drawn))
 
 
 def today() -> str:

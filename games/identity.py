@@ -4,7 +4,7 @@ A device that was never linked is its own player. Its id is never the player of 
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -15,6 +15,9 @@ from .models import Device, ForgottenDevice, Player, SaveSlot, StoredTable, cloc
 
 _LINKING_LOCK = 0x4C494E4B  # any number that nothing else in the database locks
 _DAY = timedelta(days=1)
+_VISITS_AT_ONCE = 500
+
+_visited: set[str] = set()  # devices whose visits have yet to be stored
 
 
 class Identity(NamedTuple):
@@ -70,12 +73,26 @@ def _lock(function: str) -> None:
             cursor.execute(f"SELECT {function}(%s)", [_LINKING_LOCK])
 
 
-def note_visits(devices: Collection[str]) -> None:
+def note_visit(device: str) -> None:
+    """In memory, so that it costs a page no query. A job stores it within seconds."""
+    _visited.add(device)
+
+
+def store_visits() -> None:
     """A visit renews the cookie, and with it all that is kept for as long. It adds no row, and writes once a day."""
-    yesterday = clock.now() - _DAY
-    players = Player.objects.filter(id__in=players_of(devices).values(), seen_at__lt=yesterday)
-    for player in players.values_list("id", flat=True):
-        Player.objects.filter(id=player).update(seen_at=clock.now())
-    saves = SaveSlot.objects.filter(owner__in=devices, played=True, day="", last_active__lt=yesterday)
-    if codes := list(saves.values_list("code", flat=True)):
-        StoredTable.objects.renew(codes)
+    while devices := _take_visits():
+        yesterday = clock.now() - _DAY
+        players = Player.objects.filter(id__in=players_of(devices).values(), seen_at__lt=yesterday)
+        for player in players.values_list("id", flat=True):
+            Player.objects.filter(id=player).update(seen_at=clock.now())
+        saves = SaveSlot.objects.filter(owner__in=devices, played=True, day="", last_active__lt=yesterday)
+        if codes := list(saves.values_list("code", flat=True)):
+            StoredTable.objects.renew(codes)
+
+
+def _take_visits() -> list[str]:
+    devices: list[str] = []
+    with suppress(KeyError):  # It is empty.
+        while len(devices) < _VISITS_AT_ONCE:
+            devices.append(_visited.pop())
+    return devices

@@ -210,12 +210,12 @@ def database(folder: Path) -> dict[str, Any]:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": found["NAME"],
             "CONN_MAX_AGE": None,
-            # Each length of an `IN` list is a statement of its own, and keeping them only makes the process grow.
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 5,
                 "init_command": "; ".join(f"PRAGMA {each}" for each in _PRAGMAS),
-                "cached_statements": 0,
+                # Enough for the moves' thread. Each length of an `IN` list is a statement, so more only takes memory.
+                "cached_statements": 16,
             },
         }
     raise WrongSetting("DATABASE_URL must look like postgres://user:password@host:5432/name.")

@@ -1,8 +1,4 @@
-"""Django's pages, on a few threads.
-
-Its own ASGI handler starts a thread and a database connection for each request, and hops between the
-loop and that thread twice for each middleware, which is most of the cost of a page.
-"""
+"""The bounded queue in front of Django's pages."""
 
 import logging
 import re
@@ -10,15 +6,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
-from django.core.wsgi import get_wsgi_application
-
 from games.codes import KEY_COOKIE
 from games.consumers.bounded_queue import BoundedQueue, Overloaded
 from games.pages.errors import very_busy
 
 from .logs import seldom
 from .origin_check import header
+from .threaded_handler import ThreadedHandler
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +44,7 @@ class Pages:
     """Past what it can take, it turns requests away quickly. One whose client has gone is dropped."""
 
     def __init__(self) -> None:
-        self._django: Any = WSGIMiddleware(get_wsgi_application(), workers=_THREADS)  # type: ignore[arg-type]
+        self._django = ThreadedHandler(_THREADS)
         self._queue, self._full_until = BoundedQueue(_THREADS, _MOST_WAITING), 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:

@@ -25,7 +25,8 @@ SPEED_ADDRESS_KEY = environment.text(environment.ADDRESS_KEY) or SECRET_KEY
 DATABASES = {"default": environment.database(SPEED_DATA_DIR)}
 CHANNEL_LAYERS = environment.channel_layers(REDIS_URL)
 # Parts of pages are cached in each process. While templates are being edited, they are not.
-CACHES = {"default": {"BACKEND": f"django.core.cache.backends.{'dummy.Dummy' if DEBUG else 'locmem.LocMem'}Cache"}}
+_cache = {"BACKEND": f"django.core.cache.backends.{'dummy.Dummy' if DEBUG else 'locmem.LocMem'}Cache"}
+CACHES = {"default": _cache, "template_fragments": _cache}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

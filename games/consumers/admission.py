@@ -13,8 +13,9 @@ from ..engine.table import Mode, Table
 from ..engine.terms import PLAIN, Terms
 from ..identity import Identity, hold, identify_all, key_in
 from ..limits import WATCHERS_PER_MATCH, WATCHERS_PER_ROOM
-from ..models import Connection, ForgottenDevice, Party, Room, SaveSlot, StoredTable, clock
+from ..models import Connection, ForgottenDevice, Room, SaveSlot, StoredTable, clock
 from ..models import Seat as SeatRow
+from ..models.rooms import terms_of
 from ..ordering.base import Gone
 from ..ordering.batches import Batches
 from .save_slots import save_slot
@@ -24,6 +25,7 @@ Cookies: TypeAlias = Mapping[str, str]
 # A room that has been idle for longer is renewed under its lock, or the cleanup could delete it from under a player
 # whose row has yet to be written.
 _LATELY = timedelta(hours=12)
+_GATHER_SECONDS = 0.1  # At 50 new sockets a second, sharing their queries saves two fifths of their CPU.
 
 
 class Visitor(NamedTuple):
@@ -85,8 +87,7 @@ def recognise_all(asked: Sequence[tuple[Cookies, str]]) -> list[tuple[Identity, 
         if (seat := _seat_of(identity.player, holders[code])) is None:
             return None
         seq, kind, strict = rooms[code]
-        terms = Room(code=code, kind=kind, party=None if strict is None else Party(strict=strict)).terms()
-        return Admission(code, seq, seat, holders[code], terms)
+        return Admission(code, seq, seat, holders[code], terms_of(kind, bool(strict)))
 
     identities = identify_sockets([cookies for cookies, _ in asked])
     return [(identity, own_seat(identity, code)) for identity, (_, code) in zip(identities, asked, strict=True)]
@@ -101,8 +102,10 @@ def admit_to_rooms(visitors: Sequence[Visitor]) -> list[Admission | Gone]:
     return [_to_room(visitor, rooms[visitor.code]) if visitor.code in rooms else Gone() for visitor in visitors]
 
 
-identify_socket: Batches[Cookies, Identity] = Batches(identify_sockets)
-recognise: Batches[tuple[Cookies, str], tuple[Identity, Admission | None]] = Batches(recognise_all)
+identify_socket: Batches[Cookies, Identity] = Batches(identify_sockets, gather=_GATHER_SECONDS)
+recognise: Batches[tuple[Cookies, str], tuple[Identity, Admission | None]] = Batches(
+    recognise_all, gather=_GATHER_SECONDS
+)
 # Few at a time, since with SQLite the moves wait for the lock.
 admit_to_room: Batches[Visitor, Admission] = Batches(admit_to_rooms, most=8)
 

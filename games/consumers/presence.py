@@ -10,7 +10,7 @@ from typing import TypeAlias
 from django.conf import settings
 from django.db import transaction
 
-from ..identity import note_visits
+from ..identity import note_visit
 from ..limits import SOCKETS_PER_ADDRESS, OverLimit
 from ..models import Connection, Party, StoredTable, Worker, clock
 from ..ordering.base import Unavailable
@@ -69,6 +69,8 @@ class Presence:
 
     def depart(self, connection: str) -> None:
         if row := self.open.pop(connection, None):
+            if row.table_id:
+                note_visit(row.device)
             self._by_address[row.address] -= 1
             if not self._by_address[row.address]:
                 del self._by_address[row.address]
@@ -126,9 +128,13 @@ def store(arrived: list[Connection], departed: list[Connection]) -> None:
     """Doing it twice changes nothing. An arrival at a table or a party that has been deleted gets no row."""
     rows = [*arrived, *departed]
     with transaction.atomic():
-        asked_for = Party.objects.filter(code__in={row.party_id for row in rows if row.party_id})
-        parties = {None, *asked_for.order_by("code").select_for_update().values_list("code", flat=True)}
-        tables = {None, *StoredTable.objects.lock({row.table_id for row in rows if row.table_id})}
+        parties: set[str | None] = {None}
+        tables: set[str | None] = {None}
+        if codes := {row.party_id for row in rows if row.party_id}:
+            locked = Party.objects.filter(code__in=codes).order_by("code").select_for_update()
+            parties.update(locked.values_list("code", flat=True))
+        if codes := {row.table_id for row in rows if row.table_id}:
+            tables.update(StoredTable.objects.lock(codes))
         if arrived:
             # A worker's first socket can come before its first report.
             Worker.objects.bulk_create([Worker(id=arrived[0].worker_id)], ignore_conflicts=True)
@@ -138,9 +144,7 @@ def store(arrived: list[Connection], departed: list[Connection]) -> None:
             )
         if departed:
             Connection.objects.filter(id__in=[row.id for row in departed]).delete()
-            left = {row.table_id for row in departed if row.seat is not None}
-            StoredTable.objects.filter(code__in=left).update(last_active=clock.now())
+            if left := {row.table_id for row in departed if row.seat is not None}:
+                StoredTable.objects.filter(code__in=left).update(last_active=clock.now())
             for hook in _departure_hooks:
                 hook(departed)
-    if devices := {row.device for row in departed if row.table_id}:
-        note_visits(devices)

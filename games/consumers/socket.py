@@ -7,6 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
@@ -49,6 +50,10 @@ class SiteConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: Any) -> None:
         """Channels' own hops to a thread first, to close database connections that `in_database` has closed."""
         await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        """Channels' own hops to a thread here too."""
+        raise StopConsumer
 
     async def connect(self) -> None:
         # A close code reaches the browser only after the socket has been accepted.

@@ -1,5 +1,6 @@
 """The game's socket, the same for every mode. It translates, and decides nothing."""
 
+import asyncio
 import time
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -44,15 +45,19 @@ class TableConsumer(SiteConsumer):
             try:
                 await receive()
                 await self.connect()
-                while not self.closed:
-                    message = await receive()
-                    if message["type"] == "websocket.receive":
-                        await self.receive(message.get("text"))
-                    else:
-                        await self.disconnect(message.get("code", 1005))
+                # In a task of its own, or each message would wake it through every middleware above.
+                await asyncio.create_task(self._serve(receive))
             finally:
                 self.depart()
                 await self._leave()
+
+    async def _serve(self, receive: Any) -> None:
+        while not self.closed:
+            message = await receive()
+            if message["type"] == "websocket.receive":
+                await self.receive(message.get("text"))
+            else:
+                await self.disconnect(message.get("code", 1005))
 
     async def identify_and_enter(self, **route: Any) -> None:
         opened = int(time.monotonic() * 1000)

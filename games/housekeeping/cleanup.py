@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.template.defaultfilters import pluralize
 
 from .. import limits
+from ..identity import store_visits
 from ..models import (
     REPLAY_DAYS,
     ROOM_DAYS,
@@ -119,6 +120,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False, now: datetime 
     while progress.read_some(expired["replay"]) and not stopping.wait(0.02):
         pass
     DailyCount.store_noted()
+    store_visits()
     if stopping.is_set():
         return {}
     deleted = {name: delete_rows(rows) for name, rows in expired.items()}

@@ -10,6 +10,7 @@ from django.db import connection
 
 from ..consumers.jobs import Job, stop_jobs
 from ..consumers.process import start_process
+from ..identity import store_visits
 from ..models import DailyCount, Worker, clock
 from ..models.workers import LOOK_SECONDS, REPORT_EVERY
 from ..ordering import sqlite_log
@@ -147,6 +148,7 @@ class Jobs:
 def _store_notes() -> None:
     DailyCount.store_noted()
     errors.store()
+    store_visits()
 
 
 def _has_current_report(worker: str) -> bool:

@@ -36,12 +36,16 @@ class Room(StoredTable):
         return reverse("room", args=[self.code])
 
     def terms(self) -> Terms:
-        """What its table is dealt on, at first and again after damage."""
-        if self.kind == Room.Kind.FRIENDS:
-            return PLAIN
-        if self.party:
-            return in_a_party(settings.SPEED_PATIENCE_MS, self.party.strict)
-        return between_strangers(settings.SPEED_PATIENCE_MS)
+        return terms_of(self.kind, strict=bool(self.party and self.party.strict))
+
+
+def terms_of(kind: str, strict: bool = False) -> Terms:
+    """What a room's table is dealt on, at first and again after damage. `strict` is the choice of a match's party."""
+    if kind == Room.Kind.FRIENDS:
+        return PLAIN
+    if kind == Room.Kind.MATCH:
+        return in_a_party(settings.SPEED_PATIENCE_MS, strict)
+    return between_strangers(settings.SPEED_PATIENCE_MS)
 
 
 class Seat(models.Model):

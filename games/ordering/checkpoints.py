@@ -49,10 +49,11 @@ def write(claimed: list[Any]) -> str:
             )
         rounds += [(code, each) for each in ended.values() if each]
         done += [f"{code} {mark}" for mark in (seq, *ended)]
-    replays.keep_rounds(rounds)
     codes = {row["code"] for row in rows}
     with transaction.atomic(), connection.cursor() as cursor:
-        done += [f"{code} deleted" for code in codes.difference(StoredTable.objects.lock(codes))]
+        existing = set(StoredTable.objects.lock(codes.union(code for code, _ in rounds)))
+        replays.keep_rounds([(code, table) for code, table in rounds if code in existing])
+        done += [f"{code} deleted" for code in codes - existing]
         now = connection.ops.adapt_datetimefield_value(clock.now())
         cursor.execute(_UPDATE.format(_ROWS[connection.vendor]), [now, msgspec.json.encode(rows).decode()])
     return " ".join(done)

@@ -4,14 +4,12 @@ from collections.abc import Collection
 from datetime import timedelta
 from hashlib import sha256
 
-from django.db import transaction
-
 from ..codes import as_code
 from ..engine import slow_connections
 from ..engine.stored import FORMAT
 from ..engine.table import Mode, Table
 from ..identity import players_of
-from ..models import FormerSeat, Player, Replay, SaveSlot, Seat, StoredTable
+from ..models import FormerSeat, Player, Replay, SaveSlot, Seat
 
 
 def replay_id(code: str, table: Table) -> str:
@@ -49,25 +47,23 @@ def replay_of(code: str, table: Table) -> Replay:
 
 
 def keep_rounds(rounds: Collection[tuple[str, Table]], ago: timedelta = timedelta(0)) -> None:
-    """Each is a table's code and its finished round. One that is kept already stays as it is."""
-    if not rounds:
-        return
-    with transaction.atomic(savepoint=False):
-        # Linking and forgetting lock a player's tables too, so they either find this round or have already finished.
-        existing = StoredTable.objects.lock({code for code, _ in rounds})
-        replays = []
-        for code, table in rounds:
-            if code in existing:
-                replay = replay_of(code, table)
-                replay.finished_at -= ago
-                if table.mode is Mode.ONLINE:
-                    replay.first_player, replay.second_player = _players_in_room(code, table)
-                else:
-                    replay.first_player, replay.second_player = _player_of_slot(code), ""
-                replays.append(replay)
-        Replay.objects.bulk_create(replays, ignore_conflicts=True)
-        players = {player for each in replays for player in (each.first_player, each.second_player) if player}
-        Player.objects.bulk_create([Player(id=player) for player in sorted(players)], ignore_conflicts=True)
+    """Each is a table's code and its finished round. One that is kept already stays as it is.
+
+    Call it with those tables locked. Linking and forgetting lock a player's tables too, so they either find this round
+    or have already finished.
+    """
+    replays = []
+    for code, table in rounds:
+        replay = replay_of(code, table)
+        replay.finished_at -= ago
+        if table.mode is Mode.ONLINE:
+            replay.first_player, replay.second_player = _players_in_room(code, table)
+        else:
+            replay.first_player, replay.second_player = _player_of_slot(code), ""
+        replays.append(replay)
+    Replay.objects.bulk_create(replays, ignore_conflicts=True)
+    players = {player for each in replays for player in (each.first_player, each.second_player) if player}
+    Player.objects.bulk_create([Player(id=player) for player in sorted(players)], ignore_conflicts=True)
 
 
 def _players_in_room(code: str, table: Table) -> list[str]:

@@ -1,16 +1,13 @@
 """Who is asking for a page: a device, known by the key in its cookie, at an address."""
 
-from contextlib import suppress
-
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.utils.cache import patch_cache_control
 
 from ..codes import FORMER_KEY_COOKIE, KEY_COOKIE, digest, new_key, valid_key
-from ..identity import Identity, identify, key_in, note_visits
+from ..identity import Identity, identify, key_in, note_visit
 from ..limits import address_key
 from ..models import SAVE_DAYS, Device, ForgottenDevice
 
@@ -88,6 +85,5 @@ def with_key(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     if FORMER_KEY_COOKIE in request.COOKIES:
         response.delete_cookie(FORMER_KEY_COOKIE, samesite="Lax")
     if is_known(request):
-        with suppress(OperationalError):  # A page that needs no database is served without one.
-            note_visits([device_of(request)])
+        note_visit(device_of(request))
     return response

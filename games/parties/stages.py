@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from django.conf import settings
 from django.db import transaction
 
 from ..codes import digest, new_code
-from ..deals import fresh_table
-from ..engine import record, stored
+from ..engine import record
 from ..engine.position import OTHER
-from ..engine.table import Mode, Phase, Table
-from ..engine.terms import in_a_party
-from ..models import Match, Party, PastMatch, Result, Room, Seat, StoredTable, clock
+from ..engine.table import Phase, Table
+from ..models import Match, Party, PastMatch, Result, Room, StoredTable, clock
 from ..ordering import forget
 from ..ordering.replays import replay_id
+from ..rooms.opening import open_rooms_for
 from . import pairing
 from .locking import locked
 from .members import FEWEST
@@ -95,27 +93,12 @@ def _open_stage(state: State) -> None:
         return
     pairs, resting = pairing.next_stage([each for each in state.standings if each.member in state.here])
     party.stage += 1
-    matches, seats = [], []
-    for pair, room in zip(pairs, _open_rooms(party, len(pairs)), strict=True):
-        first, second = (state.members[each.member] for each in pair)
-        matches.append(Match(party=party, stage=party.stage, first=first, second=second, room=room))
-        seats += [Seat(room=room, number=0, player=first.player), Seat(room=room, number=1, player=second.player)]
+    members = [[state.members[each.member] for each in pair] for pair in pairs]
+    rooms = open_rooms_for([(first.player, second.player) for first, second in members], Room.Kind.MATCH, party)
+    matches = [
+        Match(party=party, stage=party.stage, first=first, second=second, room=room)
+        for (first, second), room in zip(members, rooms, strict=True)
+    ]
     if resting:
         matches.append(Match(party=party, stage=party.stage, first_id=resting.member))
-    Seat.objects.bulk_create(seats)
     Match.objects.bulk_create(matches)
-
-
-def _open_rooms(party: Party, count: int) -> list[Room]:
-    terms = in_a_party(settings.SPEED_PATIENCE_MS, party.strict)
-    tables = StoredTable.objects.bulk_create(
-        StoredTable(state=stored.dump(fresh_table(Mode.ONLINE, terms=terms))) for _ in range(count)
-    )
-    rooms = [
-        Room(storedtable_ptr=table, code=table.code, kind=Room.Kind.MATCH, party=party, language=party.language)
-        for table in tables
-    ]
-    for room in rooms:
-        # bulk_create refuses a model with a parent table. A raw save, as of a fixture, writes the child's row alone.
-        room.save_base(raw=True, force_insert=True)
-    return rooms

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise, takewhile
 from statistics import median
 from typing import Any, Literal, NamedTuple
 
-from ..engine.cards import Card, fits
+from ..engine.cards import NEIGHBOURS, Card
 from ..engine.chains import longest_chain, longest_line
 from ..engine.head_start import uneven_counts
 from ..engine.position import BOTH, OTHER, Pile, Position, Seat
@@ -71,12 +71,16 @@ def delays_of(notes: dict[str, Any] | None) -> tuple[Delays, Delays]:
 
 
 def figures(steps: Sequence[Step], seat: Seat, delays: Delays = NO_DELAYS) -> Figures:
-    reactions = list(_reactions(steps, seat, delays))
+    fitting = [playable(step.position, seat) for step in steps]
+    reactions = list(_reactions(steps, fitting, seat, delays))
     runs = [len(list(run)) for mine, run in groupby(is_play(step, seat) for step in steps) if mine]
     return Figures(
         reaction_ms=round(median(reactions)) if reactions else None,
         longest_chain=max(runs, default=0),
-        covered=sum(_covered(before, after, seat) for before, after in pairwise(steps)),
+        covered=sum(
+            is_play(step, OTHER[seat]) and not set(before).issubset(after)
+            for step, (before, after) in zip(steps[1:], pairwise(fitting), strict=True)
+        ),
     )
 
 
@@ -128,20 +132,17 @@ def is_play(step: Step, seat: Seat) -> bool:
 
 def playable(position: Position, seat: Seat) -> list[Card]:
     left, right = position.tops
-    return [card for card in position.hands[seat] if card and (fits(card, left) or fits(card, right))]
+    on_left, on_right = NEIGHBOURS[left], NEIGHBOURS[right]
+    return [card for card in position.hands[seat] if card and (card in on_left or card in on_right)]
 
 
-def _reactions(steps: Sequence[Step], seat: Seat, delays: Delays) -> Iterator[int]:
+def _reactions(steps: Sequence[Step], fitting: Sequence[list[Card]], seat: Seat, delays: Delays) -> Iterator[int]:
+    """`fitting` has the cards that the player could lay at each step."""
     since: dict[Card, int] = {}
     for index, step in enumerate(steps):
         if step.card and step.seat == seat:
             yield delays.own_time(steps, since[step.card], step.at, seat, step.card)
-        since = {card: since.get(card, index) for card in playable(step.position, seat)}
-
-
-def _covered(before: Step, after: Step, seat: Seat) -> bool:
-    theirs = after.card is not None and after.seat != seat
-    return theirs and not set(playable(before.position, seat)) <= set(playable(after.position, seat))
+        since = {card: since.get(card, index) for card in fitting[index]}
 
 
 def _waits(steps: Sequence[Step], seat: Seat, delays: Delays) -> Iterator[Wait]:

@@ -31,24 +31,25 @@ def read(replays: Sequence[Replay]) -> None:
     fresh = {replay.id: replay for replay in replays if replay.coached < coach.VERSION and replay.format <= FORMAT}
     if not fresh:
         return
-    never_read = {replay.id for replay in fresh.values() if not replay.coached}
     for replay in fresh.values():
         _work_out(replay)
     rows = Replay.objects.filter(id__in=fresh).order_by("id").select_for_update()
+    columns = rows.values_list("id", "first_player", "second_player", "coached")
     with transaction.atomic():
-        # Its players are read again under the lock, since one may just have been forgotten or linked.
-        kept = []
-        for id_, first, second in rows.values_list("id", "first_player", "second_player"):
-            fresh[id_].first_player, fresh[id_].second_player = first, second
-            kept.append(fresh[id_])
+        # Under the lock: a player may just have been forgotten or linked, and another process may have read it.
+        kept, read_first = [], []
+        for id_, first, second, coached in columns:
+            replay = fresh[id_]
+            replay.first_player, replay.second_player = first, second
+            if coached < coach.VERSION:
+                kept.append(replay)
+            if not coached:
+                read_first.append(replay)
         DailyFinish.objects.bulk_create(_finishes(kept), ignore_conflicts=True)
         bests.improve(best for replay in kept for best in bests.candidates(replay))
-    # Each is marked last, so that an interrupted reading is done again. Whoever marks it first counts it.
-    counts.add([replay for replay in kept if _mark_read(replay) and replay.id in never_read])
-
-
-def _mark_read(replay: Replay) -> bool:
-    return unread().filter(id=replay.id).update(**{name: getattr(replay, name) for name in _WORKED_OUT}) == 1
+        # Their rows are there, so this only updates them, and in one statement.
+        Replay.objects.bulk_create(kept, update_conflicts=True, update_fields=_WORKED_OUT, unique_fields=["id"])
+    counts.add(read_first)
 
 
 def fastest_wins(player: str) -> dict[str, int]:
@@ -63,6 +64,8 @@ def has_finished(player: str, day: str) -> bool:
 def _finishes(replays: Sequence[Replay]) -> list[DailyFinish]:
     dailies = [each for each in replays if each.day and each.first_player]
     dailies.sort(key=lambda each: (each.first_player, each.day))
+    if not dailies:
+        return []
     slots = SaveSlot.objects.filter(owner__in=[each.first_player for each in dailies], day__gt="")
     zones = {(player, day): zone for player, day, zone in slots.values_list("owner", "day", "zone")}
     return [

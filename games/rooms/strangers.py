@@ -1,19 +1,19 @@
 """Pairing two players who are both looking for a stranger. A search is an open socket's `Connection` row."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from django.conf import settings
 from django.core.cache import cache
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 
-from ..deals import fresh_table
-from ..engine.table import Mode
 from ..limits import STRANGER_SEARCHES
-from ..models import Connection, DailyCount, Room, StoredTable
-from .opening import open_room
+from ..models import Connection, DailyCount, Room, Seat
+from .opening import open_rooms_for
 
-_MOST_PAIRS = 20  # in one pass, so that on a slow disk the first are told before the last are paired
+_MOST_PAIRS = 20  # in one transaction, since with SQLite the moves wait for it
 
 
 class Search(NamedTuple):
@@ -45,13 +45,10 @@ def pair_waiting(now: int) -> tuple[dict[str, Search], list[str]]:
 
     Returns all searches as they then are, and the connections that it has paired.
     """
-    searches, paired = read_searches(), list[str]()
-    waiting = [id_ for id_, search in searches.items() if search.is_waiting][: 2 * _MOST_PAIRS]
-    for pair in zip(waiting[::2], waiting[1::2], strict=False):
-        if room := _give_room({id_: searches[id_].player for id_ in pair}, now):
-            searches |= {id_: searches[id_]._replace(room=room) for id_ in pair}
-            paired += pair
-    return searches, paired
+    searches = read_searches()
+    waiting = {id_: search.player for id_, search in searches.items() if search.is_waiting}
+    rooms = _give_rooms(dict(islice(waiting.items(), 2 * _MOST_PAIRS)), now) if len(waiting) > 1 else {}
+    return searches | {id_: searches[id_]._replace(room=room) for id_, room in rooms.items()}, list(rooms)
 
 
 def count_others(player: str) -> int:
@@ -64,17 +61,21 @@ def _players_waiting() -> set[str]:
     return {search.player for search in read_searches().values() if search.is_waiting}
 
 
-def _give_room(players: dict[str, str], now: int) -> str | None:
-    """To two players, by their connections. With SQLite the moves wait for this transaction, so it is one pair's."""
-    table = fresh_table(Mode.ONLINE, terms=Room(kind=Room.Kind.STRANGERS).terms())
-    unpaired = Connection.objects.filter(id__in=players, found=None)
-    locked = unpaired.select_for_update(skip_locked=True).values_list("id")
+def _give_rooms(players: dict[str, str], now: int) -> dict[str, str]:
+    """Takes the players, and returns the codes of their rooms, both by connection."""
+    unpaired = Connection.objects.filter(id__in=players, found=None).select_for_update(skip_locked=True)
     with transaction.atomic():
-        if len(locked) < 2:
-            return None
-        room = open_room(*players.values(), table=table, kind=Room.Kind.STRANGERS)
-        unpaired.update(found=room.code)
-        # The first to come starts the clocks. If neither does, the job that runs them must.
-        StoredTable.objects.filter(code=room.code).update(due_at=now + settings.SPEED_PATIENCE_MS)
-    DailyCount.note("found", 2)
-    return room.code
+        locked = set(unpaired.values_list("id", flat=True))
+        queue = [id_ for id_ in players if id_ in locked]
+        pairs = list(zip(queue[::2], queue[1::2], strict=False))
+        rooms = open_rooms_for(
+            [(players[first], players[second]) for first, second in pairs],
+            Room.Kind.STRANGERS,
+            # The first to come starts the clocks. If neither does, the job that runs them must.
+            due_at=now + settings.SPEED_PATIENCE_MS,
+        )
+        found = {id_: room.code for pair, room in zip(pairs, rooms, strict=True) for id_ in pair}
+        new_seat = Seat.objects.filter(room__in=set(found.values()), player=OuterRef("player"))
+        Connection.objects.filter(id__in=found).update(found=Subquery(new_seat.values("room")))
+    DailyCount.note("found", len(found))
+    return found

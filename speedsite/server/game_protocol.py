@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from typing import Any
 
 import autobahn.twisted.websocket
 import autobahn.websocket.protocol
@@ -12,13 +13,14 @@ from games.consumers.messages import Close
 from games.consumers.throttle import Throttle
 from games.limits import MESSAGE_BYTES
 
+from .outflow import Outflow
+
 # The seconds of silence before a ping, and before the socket is dropped.
 PATIENCE_IN_PLAY = (3.0, 8.0)
 PATIENCE_AT_REST = (20.0, 40.0)
 _TIME_TO_ANSWER = 2.9
 _CHECK_SECONDS = 2
 _MOST_QUEUED = 128
-_MOST_UNSENT = 256 * 1024
 _SLICE = 2048
 
 # Autobahn colours the arguments of a debug log that is off, for each frame. That was a twentieth of a move's Python.
@@ -34,6 +36,10 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
     link: ConnectionState
     _spare_frames: Throttle | None = None
 
+    def connectionMade(self) -> None:
+        self._outflow = Outflow(self.transport)
+        super().connectionMade()
+
     def dataReceived(self, data: bytes) -> None:
         # One read can hold ten thousand frames, so a flood is cut off within it.
         for start in range(0, len(data), _SLICE):
@@ -41,10 +47,6 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
                 super().dataReceived(data[start : start + _SLICE])
 
     def onOpen(self) -> None:
-        # Twisted tells a transport's producer when the buffer is full. Until now that was the HTTP channel.
-        self.transport.unregisterProducer()
-        self.transport.bufferSize = _MOST_UNSENT
-        self.transport.registerProducer(self, True)
         self.link.heard_at = time.monotonic()
         self._ping(self.link.heard_at)
         self.server.sockets.add(self)
@@ -55,6 +57,13 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
         if hasattr(self, "server"):
             self.server.sockets.discard(self)
             super().onClose(wasClean, code or 1000, reason)
+
+    def connectionLost(self, reason: Any = None) -> None:
+        super().connectionLost(reason)
+        # Both lead back to this object, which only a full collection would then free.
+        self.is_closed = None
+        if hasattr(self, "link"):
+            self.link.measure = lambda: None
 
     def onMessageFrameBegin(self, length: int) -> None:
         super().onMessageFrameBegin(length)
@@ -100,15 +109,8 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
         if self.state == self.STATE_OPEN:
             super().serverClose(code)
 
-    def pauseProducing(self) -> None:
-        """The client has stopped reading. When it reconnects, one state says everything."""
-        self.dropConnection(abort=True)
-
-    def resumeProducing(self) -> None:
-        pass
-
-    def stopProducing(self) -> None:
-        pass
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        self._outflow.send(data)
 
     def serverSend(self, content: str, binary: bool = False) -> None:
         # On a closing socket Daphne would raise, and in the task of whichever player made the move.

@@ -1,5 +1,6 @@
 """Bounds on an HTTP request, for which Daphne has no options: its size, its time, and their number."""
 
+import asyncio
 import logging
 import re
 import resource
@@ -43,7 +44,10 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             headers.removeHeader(b"transfer-encoding")
             headers.setRawHeaders(b"content-length", [b"%d" % self.content.seek(0, 2)])
             self.content.seek(0)
-        return super().process()
+        channel, handled = self.channel, super().process()
+        if self.transport is None:
+            channel.requests.remove(self)  # It has become a socket, and only a full collection would free these two.
+        return handled
 
 
 class BoundedChannel(http.HTTPChannel):
@@ -51,7 +55,7 @@ class BoundedChannel(http.HTTPChannel):
     totalHeadersSize = MAX_LENGTH = 32 * 1024
     factory: Any
     transport: Any
-    _deadline: Any = None
+    _deadline: asyncio.TimerHandle | None = None
     _between_requests = _refused = False
     _chunked_bytes = 0
 
@@ -121,12 +125,12 @@ class BoundedChannel(http.HTTPChannel):
 
     def _arm(self, seconds: int) -> None:
         self._disarm()
-        self._deadline = self.callLater(seconds, self._too_slow)  # type: ignore[no-untyped-call]
+        self._deadline = asyncio.get_event_loop().call_later(seconds, self._too_slow)
         self.factory.unfinished[self] = None
 
     def _disarm(self) -> None:
         self.factory.unfinished.pop(self, None)
-        if self._deadline and self._deadline.active():
+        if self._deadline:
             self._deadline.cancel()
 
     def _too_slow(self) -> None:
@@ -142,3 +146,6 @@ class BoundedFactory(http.HTTPFactory):
         self.server = server
         self.most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _SPARE_DESCRIPTORS
         self.unfinished: OrderedDict[BoundedChannel, None] = OrderedDict()  # waiting for a request, the longest first
+
+    def log(self, request: Any) -> None:
+        """Twisted would write out a line for each request, with its address and path, for a log that is off."""

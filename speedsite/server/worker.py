@@ -35,6 +35,9 @@ def run(listener: socket.socket) -> None:
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 1 << 20), most))
     settle_collector()
+    # A thread that holds SQLite's lock waits this long for the interpreter after each statement, and so do the moves.
+    # In the benchmark's crowd, Python's 5 ms made newcomers wait nearly twice as long, and moves a fifth longer.
+    sys.setswitchinterval(0.0005)
     SiteServer(application, listener, application.start, application.stop).run()
 
 
@@ -49,6 +52,9 @@ def settle_collector() -> None:
     get_resolver().reverse_dict  # noqa: B018 (loads the views)
     gc.collect()
     gc.freeze()
+    # A full collection stops every table while it walks the open sockets. By default a crowd had one every two seconds,
+    # which set the moves' 99th percentile. A closed socket is freed without one, so memory stays flat.
+    gc.set_threshold(700, 10, 200)
 
 
 def _refuse_another_releases_data() -> None:
