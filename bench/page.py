@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from tests.harness import browsers
 from tests.harness.link import PoorLink
 from tests.harness.releases import latest_release
-from tests.harness.servers import SPEEDSITE, Site, wait_for
+from tests.harness.servers import Site, wait_for
 
 from .report import spread, table
 
@@ -73,16 +73,17 @@ def tap(page: Page, x: float, y: float) -> None:
     time.sleep(0.4)
 
 
-def side_by_side(table_page: Page, blank: Page, taps: int) -> list[str]:
-    """A tap on one, then a tap on the other."""
-    while len(paints := table_page.evaluate("paints")) < taps:
-        x, y, phase = table_page.evaluate(_NEXT)
-        if phase == "waiting":
-            table_page.keyboard.press("Enter")
-        tap(table_page, x, y)
+def side_by_side(ours: Page, released: Page, blank: Page, taps: int) -> list[str]:
+    """A tap on each in turn."""
+    while min(page.evaluate("paints.length") for page in (ours, released)) < taps:
+        for page in (ours, released):
+            x, y, phase = page.evaluate(_NEXT)
+            if phase == "waiting":
+                page.keyboard.press("Enter")
+            tap(page, x, y)
         tap(blank, 200, 600)
-    least = blank.evaluate("paints")
-    return [spread(paints, 1, 0), spread(least, 1, 0), f"{median(paints) / median(least):.2f}"]
+    paints = [page.evaluate("paints") for page in (ours, released, blank)]
+    return [*(spread(each, 1, 0) for each in paints), f"{median(paints[0]) / median(paints[1]):.2f}"]
 
 
 def seconds_to_play(browser: Browser, url: str) -> float:
@@ -107,13 +108,9 @@ def open_room(browser: Browser, site: Site) -> str:
         return urlsplit(page.url).path
 
 
-def first_visits(browser: Browser, visits: int) -> str:
+def first_visits(browser: Browser, sites: list[Site], visits: int) -> str:
     """This checkout and the last release take turns."""
     with ExitStack() as stack:
-        sites = [
-            stack.enter_context(Site(program=each))
-            for each in (SPEEDSITE, latest_release(Path(stack.enter_context(TemporaryDirectory()))))
-        ]
         links = [stack.enter_context(PoorLink(site.port, 0.15)) for site in sites]
         rows = []
         for name in ("The first page", "A friend's room"):
@@ -126,31 +123,41 @@ def first_visits(browser: Browser, visits: int) -> str:
     return table(["", "Until it can be played, s", "The last release, s", "Ratio to the last release"], rows)
 
 
+def tap_to_paint(browser: Browser, sites: list[Site], taps: int) -> str:
+    rows = []
+    for round_trip, slowdown in ((0, 1), (0, 4), (300, 4)):
+        with ExitStack() as stack:
+            links = [stack.enter_context(PoorLink(site.port, round_trip / 1000)) for site in sites]
+            ours, released = (open_page(browser, f"{link.url}/local/", slowdown) for link in links)
+            blank = open_page(browser, f"data:text/html,{quote(_BLANK)}", slowdown)
+            for page in (ours, released, blank):
+                stack.callback(page.context.close)
+            for page in (ours, released):
+                page.wait_for_selector("[data-phase=waiting]")
+            figures = side_by_side(ours, released, blank, taps)
+        rows.append([f"CPU slowed {slowdown}×, {round_trip} ms round trip", *figures])
+    titles = "Tap to paint, ms", "The last release, ms", "A blank page that moves one box, ms"
+    return table(["", *titles, "Ratio to the last release"], rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--taps", type=int, default=40)
-    taps, rows = parser.parse_args().taps, []
-    with sync_playwright() as playwright, Site() as site:
+    taps = parser.parse_args().taps
+    with (
+        sync_playwright() as playwright,
+        TemporaryDirectory() as folder,
+        Site() as site,
+        Site(program=latest_release(Path(folder))) as released,
+    ):
         browser = browsers.chromium(playwright)
         with PoorLink(site.port) as link:
             page = open_page(browser, link.url)
             wait_for(lambda: page.evaluate("navigator.serviceWorker.controller !== null"), "the service worker")
             print(f"A first visit receives {link.bytes_down / 1000:.0f} KB, with headers and all that is kept.\n")
             page.context.close()
-        print(first_visits(browser, max(1, taps // 8)))
-        for round_trip, slowdown in ((0, 1), (0, 4), (300, 4)):
-            with PoorLink(site.port, round_trip / 1000) as link:
-                pages = [
-                    open_page(browser, url, slowdown)
-                    for url in (f"{link.url}/local/", f"data:text/html,{quote(_BLANK)}")
-                ]
-                pages[0].wait_for_selector("[data-phase=waiting]")
-                rows.append(
-                    [f"CPU slowed {slowdown}×, {round_trip} ms round trip", *side_by_side(pages[0], pages[1], taps)]
-                )
-                for page in pages:
-                    page.context.close()
-    print(table(["", "Tap to paint, ms", "A blank page that moves one box, ms", "Ratio of the medians"], rows))
+        print(first_visits(browser, [site, released], max(1, taps // 2)))
+        print(tap_to_paint(browser, [site, released], taps))
 
 
 if __name__ == "__main__":

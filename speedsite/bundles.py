@@ -18,6 +18,9 @@ from pathlib import Path
 
 ENTRY = re.compile(r"js/\w+/main\.js")
 
+# Chromium then compiles the functions on another thread while it lays out the page, and not each at its first call.
+_COMPILE_AT_ONCE = "//# allFunctionsCalledOnLoad\n"
+
 _NAME = r"[\w$]+"
 _IMPORT = re.compile(
     rf'import (?:\{{(?P<names>(?:\s*{_NAME}\s*,)*\s*(?:{_NAME}\s*)?)\}} from )?"(?P<file>\.\.?/[\w./-]+)";'
@@ -31,6 +34,7 @@ _TEMPLATE_TEXT = re.compile(r"(?P<text>[`}](?:\\[\s\S]|\$(?!\{)|[^`\\$])*(?:`|\$
 _PATTERN = re.compile(r"(?P<text>/(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\[\n])+/)")
 # After one of these a slash divides. Anywhere else it begins a regular expression.
 _VALUE = re.compile(r"(?!(?:return|typeof|case|of|in|else|void|await|yield)$)[\w$]+|[)\]]|\+\+|--|.+[\"'`/]", re.DOTALL)
+_STYLE_IMPORT = re.compile(r'^@import "(?P<file>[\w-]+\.css)";', re.MULTILINE)
 _IN_STYLES = re.compile(r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|/\*[\s\S]*?\*/|(?<=[{};]\n)\s+""")
 
 
@@ -90,7 +94,13 @@ def bundle(entry: Path) -> str:
 
     entry = entry.resolve()
     last = linked(_read(entry, is_entry=True), (entry,))
-    return "".join([*parts, last, "\n"])
+    return "".join([_COMPILE_AT_ONCE, *parts, last, "\n"])
+
+
+def bundle_styles(sheet: Path) -> str:
+    """A style sheet with each of its neighbours that it imports in the place of that import."""
+    text = compact_styles(sheet.read_text(encoding="utf-8"))
+    return _STYLE_IMPORT.sub(lambda found: bundle_styles(sheet.with_name(found["file"])), text)
 
 
 def compact_styles(text: str) -> str:

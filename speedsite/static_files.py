@@ -40,8 +40,8 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
                 Path(self.path(name)).write_text(bundles.bundle(Path(source.path(name))), encoding="utf-8")
                 paths[name] = self, name
         for name in [name for name in paths if name.startswith("css/")]:
-            styles = Path(self.path(name))
-            styles.write_text(bundles.compact_styles(styles.read_text(encoding="utf-8")), encoding="utf-8")
+            source, _ = paths[name]
+            Path(self.path(name)).write_text(bundles.bundle_styles(Path(source.path(name))), encoding="utf-8")
             paths[name] = self, name
         return super().post_process(paths, **options)
 

@@ -80,7 +80,7 @@ async def test_a_contender_that_plays_wrongly_stops_the_benchmark(answer):
 @pytest.mark.slow
 def test_the_page_benchmark_has_every_figure():
     found = cells(output("bench.page", "--taps", "2"))
-    assert len(found) == 5 * 3
+    assert len(found) == 2 * 3 + 3 * 4
     assert all(0 < number(cell) < inf for cell in found.values()), found
 
 

@@ -12,6 +12,8 @@ from .lifetimes import ROOM_DAYS
 
 NAMELESS = "—"  # is shown in place of the name of someone who was removed or forgotten, and is never stored
 
+_NEEDED_FOR_A_NAME = ("player", "name", "removed", "expelled_at")
+
 
 class PartyQuerySet(models.QuerySet["Party"]):
     def expired(self, days: float = ROOM_DAYS, now: datetime | None = None) -> Self:
@@ -158,15 +160,18 @@ def match_in(room: str) -> Match | PastMatch | None:
     """The party's match that is, or was, played in a room."""
     if not room:
         return None
-    related = ("party", "first", "second")
-    return (
-        Match.objects.filter(room=room).select_related(*related).first()
-        or PastMatch.objects.filter(room=room).select_related(*related).first()
-    )
+    # A whole party asks at once, so it reads no more than the names need.
+    of_members = [f"{seat}__{name}" for seat in ("first", "second") for name in _NEEDED_FOR_A_NAME]
+    for model in (Match, PastMatch):
+        if found := model.objects.filter(room=room).select_related("first", "second").only("party", *of_members):
+            return found[0]
+    return None
 
 
 def _names_for(player: str, match: Match | PastMatch) -> list[str]:
     """By seat. They are empty for someone who may not see them."""
-    if not match.party.shows_names_to(player):
+    members = match.first, match.second
+    plays_it = any(member and member.player == player and not member.removed for member in members)
+    if not (plays_it or match.party.shows_names_to(player)):
         return ["", ""]
-    return [member.shown_name if member else NAMELESS for member in (match.first, match.second)]
+    return [member.shown_name if member else NAMELESS for member in members]

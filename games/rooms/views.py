@@ -25,8 +25,9 @@ from .opening import open_room
 
 @require_safe
 def room(request: HttpRequest, code: str) -> HttpResponse:
-    found = Room.objects.filter(code=find_code(code) or "").defer("state").first()
-    if found is None:
+    try:
+        found = Room.objects.only("kind", "party", "language").get(code=find_code(code) or "")
+    except Room.DoesNotExist:
         return errors.no_room(request)
     asked_to_watch = request.GET.get("watch") == "1"
     if request.path != found.get_absolute_url():

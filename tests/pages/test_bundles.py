@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from speedsite.bundles import CannotBundle, bundle, compact_styles
+from speedsite.bundles import CannotBundle, bundle, bundle_styles, compact_styles
 from tests.harness.servers import ROOT
 
 
@@ -109,3 +109,10 @@ def test_every_entry_module_of_the_site_gives_a_bundle_that_parses():
 def test_a_style_sheet_loses_its_comments_and_indentation_but_not_its_strings():
     styles = '/* A card\'s face. */\n.a\n  .b {\n  content: "/* \\"  */";\n}\n'
     assert compact_styles(styles) == '\n.a\n  .b {\ncontent: "/* \\"  */";\n}\n'
+
+
+def test_a_style_sheet_takes_in_those_that_it_imports_in_their_order(tmp_path):
+    (tmp_path / "all.css").write_text('@import "b.css";\n@import "a.css";\n')
+    (tmp_path / "a.css").write_text("/* First by name. */a {}")
+    (tmp_path / "b.css").write_text("b {}")
+    assert bundle_styles(tmp_path / "all.css") == "b {}\na {}\n"

@@ -37,6 +37,7 @@ export function halt(element) {
  */
 export function fly(element, from, to, { duration = PLAY_MS, delay = 0, turning = false } = {}) {
   halt(element);
+  if (!to.height) return null;
   const x = from.x + from.width / 2 - to.x - to.width / 2;
   const y = from.y + from.height / 2 - to.y - to.height / 2;
   const scale = from.height / to.height || 1;

@@ -39,11 +39,7 @@ export class Board {
   /** @param {Scene} scene */
   draw(scene) {
     if (!scene.dealt && layout(scene) === layout(this.#scene)) return;
-    const stacks = [...this.reserves, ...this.sides.map(({ deck }) => deck)];
-    const slots = this.sides.flatMap((side) => side.slots);
-    const backs = slots.flatMap((slot) => all(slot, ".face-down > .back"));
-    const places = [...this.piles, ...stacks.map(topOf), ...slots, ...backs];
-    this.#boxes = new Map([...places, ...this.#cards.values()].map((each) => [each, each.getBoundingClientRect()]));
+    if (this.#scene) this.#measure();
     const showing = new Set([...scene.hands.flat(), ...scene.centre]);
     const refilled = scene.reserves[0] > (this.#scene?.reserves[0] ?? 0);
     for (const [card, element] of this.#cards) {
@@ -111,8 +107,17 @@ export class Board {
     );
   }
 
-  /** @param {Element} element */
+  #measure() {
+    const stacks = [...this.reserves, ...this.sides.map(({ deck }) => deck)];
+    const slots = this.sides.flatMap((side) => side.slots);
+    const backs = slots.flatMap((slot) => all(slot, ".face-down > .back"));
+    const places = [...this.piles, ...stacks.map(topOf), ...slots, ...backs];
+    this.#boxes = new Map([...places, ...this.#cards.values()].map((each) => [each, each.getBoundingClientRect()]));
+  }
+
+  /** @param {Element} element The first cards are not measured and do not fly, so that a visit is laid out only once. */
   #box(element) {
+    if (!this.#scene) return new DOMRect();
     return this.#boxes.get(element) ?? element.getBoundingClientRect();
   }
 
