@@ -284,3 +284,18 @@ def test_an_overlooked_card_is_pointed_out_after_a_wait_and_on_a_refused_flip(vi
     screen.button("Flip centre cards").click()
     expect(screen.status).to_have_text("Your friend can still play.")
     assert other.ask("ping")["type"] == "pong"
+
+
+# What lies on the piles in the first animation frame after the finger lifts.
+IN_THE_NEXT_FRAME = """addEventListener("pointerup", () => requestAnimationFrame(() => {
+  window.onPiles = [...document.querySelectorAll("[data-pile] [data-card]")].map((card) => card.dataset.card);
+}), true)"""
+
+
+def test_a_tapped_card_is_on_its_pile_in_the_next_frame_though_the_cpu_is_slow(local):
+    screen = local(TWO_SEVENS, has_touch=True, script=IN_THE_NEXT_FRAME)
+    fingers = Fingers(screen)
+    fingers.session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    fingers.put(0, middle(screen.card("7H")))
+    fingers.lift(0)
+    assert screen.until("window.onPiles") == ["7H", "6D"]
