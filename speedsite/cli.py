@@ -5,7 +5,6 @@ import sqlite3
 import sys
 from importlib import import_module
 
-import psycopg
 from django import db
 from django.core.management import execute_from_command_line
 
@@ -28,7 +27,7 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except WrongSetting as error:
         sys.exit(str(error))
-    except (db.Error, psycopg.Error, sqlite3.Error) as error:
+    except (db.Error, sqlite3.Error) as error:
         sys.exit(f"Cannot use the database ({' '.join(str(error).split())}). Check DATABASE_URL and SPEED_DATA_DIR.")
     except BrokenPipeError:
         sys.exit(1)

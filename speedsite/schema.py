@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import psycopg
 from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -37,7 +36,8 @@ def is_current() -> bool:
     """Raises CommandError if a later release has used the database."""
     if connection.vendor == "postgresql":
         # The pool would hide the reason behind its own timeout.
-        psycopg.connect(**connection.get_connection_params()).close()
+        with connection.wrap_database_errors:
+            connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
     executor, stored = MigrationExecutor(connection), stored_version()
     unknown = executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys()
     if any(app == "games" for app, _ in unknown) or _as_numbers(stored) > _as_numbers(VERSION):

@@ -8,6 +8,7 @@ import asyncio
 import sqlite3
 import threading
 import time
+import traceback
 from collections.abc import Sequence
 from itertools import compress
 from queue import SimpleQueue
@@ -93,6 +94,8 @@ class SqliteWriter:
                 return self._store(batch), time.monotonic() - began
             except (sqlite3.Error, Error) as error:
                 kind = _result_code(error)
+                # Its frames hold a cursor. If the event loop collected that, it would wait for the next sync.
+                traceback.clear_frames(error.__traceback__)
                 if kind != sqlite3.SQLITE_BUSY or began > deadline:
                     self._db = None  # Django closes a connection that it could not roll back.
                     fault = FateUnknown if kind == sqlite3.SQLITE_IOERR else Unavailable
@@ -128,8 +131,8 @@ class SqliteWriter:
     def _connect(self) -> sqlite3.Connection:
         connection.ensure_connection()
         db: sqlite3.Connection = connection.connection
-        # SQLite's own waiting backs off to 100 ms between tries, which a move cannot spare.
-        db.executescript("PRAGMA synchronous=FULL; PRAGMA busy_timeout=0")
+        # SQLite's own waiting leaves the interpreter to the lock's holder, but it backs off to 100 ms between tries.
+        db.executescript("PRAGMA synchronous=FULL; PRAGMA busy_timeout=3")
         self._db = db
         return db
 

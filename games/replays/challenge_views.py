@@ -19,7 +19,7 @@ from ..models.replays import Challenge
 from ..pages.errors import explain
 from ..pages.links import absolute
 from ..pages.tables import table_page
-from ..pages.visitor import address_of, device_of, is_htmx, is_known, player_of
+from ..pages.visitor import address_of, device_of, is_htmx, player_of
 from . import challenges, comparison, people, wording
 from .forms import BeginTryForm, FinishTryForm, NewChallengeForm
 from .views import no_replay
@@ -85,8 +85,6 @@ def begin_try(request: HttpRequest, code: str) -> HttpResponse:
     challenge, form, player = _find(code), BeginTryForm(request.POST), player_of(request)
     if challenge is None:
         return _refused(404, "gone")
-    if not is_known(request):
-        return _refused(403, "no_key")
     if not form.is_valid():
         return _refused(400, "bad_try", "a try needs a token")
     if not DEALS.take(player, address_of(request)):
@@ -100,8 +98,6 @@ def finish_try(request: HttpRequest, code: str) -> HttpResponse:
     challenge, form, device = _find(code), FinishTryForm(request.POST), device_of(request)
     if challenge is None:
         return _refused(404, "gone")
-    if not is_known(request):
-        return _refused(403, "no_key")
     if not form.is_valid():
         return _refused(400, "bad_try", "a finished try needs its number and its save")
     text, address = form.cleaned_data["save"], address_of(request)

@@ -17,6 +17,7 @@ from ..limits import SEAT_REQUESTS, OverLimit
 from ..models import Connection, FormerSeat, Room, Seat, SeatRequest, StoredTable, clock
 
 MINUTES = 10
+_LASTS = timedelta(minutes=MINUTES)
 
 Outcome = SeatRequest.Outcome
 Standing: TypeAlias = Literal["granted", "waiting", "calling", "declined", "returned", "taken", "vacant", "lapsed"]
@@ -44,7 +45,7 @@ def ask(code: str, device: str, address: str) -> None:
     if not SEAT_REQUESTS.take(f"{code} {address[:16]}"):
         raise OverLimit
     mine.delete()
-    SeatRequest.objects.create(room_id=code, player=player, expires_at=clock.now() + timedelta(minutes=MINUTES))
+    SeatRequest.objects.create(room_id=code, player=player, expires_at=clock.now() + _LASTS)
 
 
 def standing(code: str, player: str) -> Standing:
@@ -128,7 +129,10 @@ def review(changed: Collection[Connection]) -> set[str]:
     with transaction.atomic():
         StoredTable.objects.lock(asked)
         requests = _unanswered().filter(room__in=asked)
-        requests.filter(room__in=seats_in_use.filter(n=2).values("table")).update(outcome=Outcome.RETURNED)
+        # The row of a holder who has just gone may still be there, so someone must have sat down since the asking.
+        came_back = _seated_sockets().filter(table=OuterRef("room"), since__gt=OuterRef("expires_at") - _LASTS)
+        both_seated = requests.filter(room__in=seats_in_use.filter(n=2).values("table"))
+        both_seated.filter(Exists(came_back)).update(outcome=Outcome.RETURNED)
         requests.filter(watching, player__in=watchers).update(outcome=Outcome.OPEN)
         requests.filter(~watching, player__in=watchers).update(outcome=Outcome.ASKER_AWAY)
     return asked

@@ -115,7 +115,7 @@ def test_the_next_release_comes_between_rounds_and_one_that_fails_leaves_this_on
     link = keep(PoorLink(site.port))
     screen = visit("/local/", link).provokes(FAILED_REQUESTS).installed().lay_out(LAST_TWO).ready().phase("playing")
     old = screen.page.evaluate(RELEASE)
-    link.breaks_at = b"/static/css/table."
+    link.breaks_at = b"/static/css/play."
     new = upgrade(site, next_release)
     screen.page.evaluate(UPDATE)
     screen.until("navigator.serviceWorker.ready.then((registration) => !registration.installing)")

@@ -31,6 +31,7 @@ class Page:
     def __init__(self, driver):
         session = driver.ask("", capabilities={})["sessionId"]
         self.ask = lambda path, **body: driver.ask(f"/{session}/{path}", **body)
+        self.ask("window/rect", width=450, height=900)  # It draws without a GPU, so a small window saves much time.
 
     def run(self, script):
         return self.ask("execute/sync", script=f"return {script}", args=[])

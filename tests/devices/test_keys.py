@@ -8,6 +8,7 @@ from django.test import Client
 
 from games.codes import digest
 from games.devices import linking
+from games.identity import store_visits
 from games.models import Player, clock
 from games.rooms import handover
 from games.rooms.opening import open_room
@@ -37,9 +38,11 @@ def test_a_visit_from_any_device_keeps_the_player_and_adds_no_row(db, client, pa
     client.cookies["speed_key"] = KEY
     before = rows()
     client.get(path)
+    store_visits()
     assert rows() == before
     linking.accept(linking.offer("another", ""), digest(KEY))
     Player.objects.update(seen_at=clock.now() - timedelta(days=401))
     assert Player.objects.expired().exists()
     client.get(path)
+    store_visits()
     assert not Player.objects.expired(now=clock.now() + timedelta(days=399)).exists()

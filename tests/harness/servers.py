@@ -33,11 +33,12 @@ SPEEDSITE = str(Path(sys.executable).with_name("speedsite"))
 
 
 def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 30) -> T:
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > seconds:
             raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.02)
+        # Asking takes CPU from what is being waited for, so a long wait asks less often.
+        time.sleep(min(0.1, 0.02 + waited / 20))
     return result
 
 

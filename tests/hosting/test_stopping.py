@@ -37,13 +37,14 @@ def test_a_signal_at_any_line_of_the_supervisor_stops_it():
 
 
 def test_a_worker_that_cannot_stop_shows_its_threads_and_is_ended(tmp_path):
-    stuck = "import signal, time\nsignal.signal(signal.SIGWINCH, lambda *_: time.sleep(600))\n"
+    stuck = "import signal, time\nsignal.signal(signal.SIGWINCH, lambda *_: print('stuck', flush=True) or time.sleep(600))\n"
     (tmp_path / "stuck_settings.py").write_text(f"from {HASTY['DJANGO_SETTINGS_MODULE']} import *\n{stuck}")
     with Site(DJANGO_SETTINGS_MODULE="stuck_settings", PYTHONPATH=f"{tmp_path}:{HASTY['PYTHONPATH']}") as site:
         [worker] = site.children()
         worker.send_signal(signal.SIGWINCH)
+        wait_for(lambda: "stuck" in site.log, "the worker to be stuck")
         site.stop()
-        assert (site.process.returncode, ended(worker)) == (1, True)
+        assert (site.process.returncode, ended(worker)) == (1, True), site.log
         assert "has not stopped in 2 seconds" in site.log
         assert 'stuck_settings.py", line 3 in <lambda>' in site.log
 

@@ -1,6 +1,8 @@
 """What one process asks of its disk, seen from outside: a sync before each answer, few syncs, and none when idle."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 from threading import Event
@@ -88,6 +90,23 @@ def test_fifty_tables_that_change_during_one_sync_share_the_next(slow_site, disk
     assert {socket.answer(id_)["type"] for socket, id_ in zip(tables, ids, strict=True)} == {"state"}
     # Two for the tables, and at most the witness's row and the worker's report beside them.
     assert disk.syncs - before <= 4
+
+
+def test_a_commit_that_once_met_the_lock_leaves_nothing_that_the_event_loop_would_wait_for(slow_site, disk, tables):
+    witness = Person(slow_site).sit("/local/")
+    with closing(sqlite3.connect(Path(slow_site.env["SPEED_DATA_DIR"]) / "speed.sqlite3", timeout=10)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        ids = [change(socket) for socket in tables]
+        for _ in range(20):  # Meanwhile the commit is tried again and again.
+            witness.ask("ping")
+        with disk.held():
+            before = disk.syncs
+            db.rollback()
+            wait_for(lambda: disk.syncs > before, "a sync to begin")
+            # Pages make garbage, and so set off the collector.
+            assert all(Person(slow_site).get("/rules/").ok for _ in range(10))
+            assert witness.ask("ping")["type"] == "pong"
+    assert {socket.answer(id_)["type"] for socket, id_ in zip(tables, ids, strict=True)} == {"state"}
 
 
 def test_tables_that_never_rest_leave_the_lock_to_a_page(slow_site, tables):

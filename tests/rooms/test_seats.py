@@ -10,7 +10,7 @@ from django.test import Client
 
 from games.codes import digest
 from games.limits import FORMER_SEATS_PER_ROOM, NAMES
-from games.models import FormerSeat, Player, Seat, clock
+from games.models import Connection, FormerSeat, Player, Seat, Worker, clock
 from games.rooms import seat_requests
 from games.rooms.opening import open_room
 from tests.clients import Person, sql
@@ -55,6 +55,21 @@ def test_a_request_ends_when_the_holder_returns_and_does_not_revive_when_they_go
     room.maker.post(room.answer, grant="1")
     assert "came back" in room.standing
     assert room.guest.sit(room.path).state["seat"] == 1
+
+
+@pytest.mark.django_db
+def test_the_row_of_a_holder_who_left_just_before_the_asking_does_not_end_the_request():
+    room, worker = open_room("maker", "guest"), Worker.objects.create(id="worker")
+
+    def sits(id_, seat):
+        return Connection.objects.create(id=id_, worker=worker, table_id=room.code, seat=seat)
+
+    rows = [sits("maker", 0), sits("guest", 1)]
+    seat_requests.ask(room.code, "asker", "")
+    seat_requests.review(rows)
+    assert seat_requests.standing(room.code, "asker") == "waiting"
+    seat_requests.review([sits("guest again", 1)])
+    assert seat_requests.standing(room.code, "asker") == "returned"
 
 
 def test_letting_them_in_just_as_the_holder_returns_is_not_called_declining(sites):
