@@ -66,6 +66,10 @@ class SiteServer(Server):  # type: ignore[misc]
         self.ws_factory.protocol = GameProtocol
         # Say why a socket is closed (1009 for an oversized message), and give a slow link time to hear it.
         self.ws_factory.setProtocolOptions(failByDrop=False, closeHandshakeTimeout=3)
+        # Autobahn copies into each socket those of the factory's settings that its class lacks.
+        for name in GameProtocol.CONFIG_ATTRS:
+            if not hasattr(GameProtocol, name):
+                setattr(GameProtocol, name, getattr(self.ws_factory, name))
         self._port = _reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedFactory(self))
         self._opening = asyncio.ensure_future(self._started())
         for signum in (signal.SIGTERM, signal.SIGINT):

@@ -47,6 +47,9 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
                 super().dataReceived(data[start : start + _SLICE])
 
     def onOpen(self) -> None:
+        # Autobahn would keep the handshake for as long as the socket is open.
+        self.http_headers.clear()
+        self.http_request_data = self.http_response_data = None
         self.link.heard_at = time.monotonic()
         self._ping(self.link.heard_at)
         self.server.sockets.add(self)
