@@ -25,7 +25,7 @@ Cookies: TypeAlias = Mapping[str, str]
 # A room that has been idle for longer is renewed under its lock, or the cleanup could delete it from under a player
 # whose row has yet to be written.
 _LATELY = timedelta(hours=12)
-_GATHER_SECONDS = 0.1  # At 50 new sockets a second, sharing their queries saves two fifths of their CPU.
+_GATHER_SECONDS = 0.1  # At 50 new sockets a second, sharing their queries saves a quarter of their CPU.
 
 
 class Visitor(NamedTuple):

@@ -68,8 +68,9 @@ class SiteServer(Server):  # type: ignore[misc]
         self.ws_factory.setProtocolOptions(failByDrop=False, closeHandshakeTimeout=3)
         # Autobahn copies into each socket those of the factory's settings that its class lacks.
         for name in GameProtocol.CONFIG_ATTRS:
-            if not hasattr(GameProtocol, name):
-                setattr(GameProtocol, name, getattr(self.ws_factory, name))
+            value = getattr(self.ws_factory, name)
+            if not (hasattr(GameProtocol, name) or callable(value)):  # A function would become a method.
+                setattr(GameProtocol, name, value)
         self._port = _reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedFactory(self))
         self._opening = asyncio.ensure_future(self._started())
         for signum in (signal.SIGTERM, signal.SIGINT):

@@ -8,7 +8,7 @@ _MOST_WAITING = 256 * 1024  # bytes
 class Outflow:
     """Sends at once while nothing is waiting, and drops a client that has stopped reading.
 
-    Twisted would first ask the event loop whether the socket can take the data, which was an eighth of a move's CPU.
+    Twisted would first ask the event loop whether the socket can take the data, which was a tenth of a move's CPU.
     While it does hold data, this is the transport's producer, so as to be told when all of it has gone.
     """
 

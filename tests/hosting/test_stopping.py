@@ -37,7 +37,8 @@ def test_a_signal_at_any_line_of_the_supervisor_stops_it():
 
 
 def test_a_worker_that_cannot_stop_shows_its_threads_and_is_ended(tmp_path):
-    stuck = "import signal, time\nsignal.signal(signal.SIGWINCH, lambda *_: print('stuck', flush=True) or time.sleep(600))\n"
+    handler = "lambda *_: os.write(2, b'stuck') and time.sleep(600)"
+    stuck = f"import os, signal, time\nsignal.signal(signal.SIGWINCH, {handler})\n"
     (tmp_path / "stuck_settings.py").write_text(f"from {HASTY['DJANGO_SETTINGS_MODULE']} import *\n{stuck}")
     with Site(DJANGO_SETTINGS_MODULE="stuck_settings", PYTHONPATH=f"{tmp_path}:{HASTY['PYTHONPATH']}") as site:
         [worker] = site.children()
