@@ -96,7 +96,7 @@ def _open_stage(state: State) -> None:
     members = [[state.members[each.member] for each in pair] for pair in pairs]
     rooms = open_rooms_for([(first.player, second.player) for first, second in members], Room.Kind.MATCH, party)
     matches = [
-        Match(party=party, stage=party.stage, first=first, second=second, room=room)
+        Match(party=party, stage=party.stage, first=first, second=second, room_id=room)
         for (first, second), room in zip(members, rooms, strict=True)
     ]
     if resting:

@@ -65,7 +65,7 @@ async def pair_searches() -> float | None:
             await socket.end_search(search.room)
         elif connection in paired:
             await notify(_group(connection))
-    if paired and sum(search.is_waiting for search in searches.values()) > 1:
+    if sum(search.is_waiting for search in searches.values()) > 1:
         return 0
-    # Another worker may have taken a search's place, or have held one of a pair just as this one looked.
+    # Another worker may have taken a search's place, and its news may be lost.
     return 1 if settings.REDIS_URL else None

@@ -1,7 +1,6 @@
 """Pairing two players who are both looking for a stranger. A search is an open socket's `Connection` row."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from django.conf import settings
@@ -46,8 +45,9 @@ def pair_waiting(now: int) -> tuple[dict[str, Search], list[str]]:
     Returns all searches as they then are, and the connections that it has paired.
     """
     searches = read_searches()
-    waiting = {id_: search.player for id_, search in searches.items() if search.is_waiting}
-    rooms = _give_rooms(dict(islice(waiting.items(), 2 * _MOST_PAIRS)), now) if len(waiting) > 1 else {}
+    waiting = [id_ for id_, search in searches.items() if search.is_waiting][: 2 * _MOST_PAIRS]
+    pairs = list(zip(waiting[::2], waiting[1::2], strict=False))
+    rooms = _give_rooms(pairs, searches, now) if pairs else {}
     return searches | {id_: searches[id_]._replace(room=room) for id_, room in rooms.items()}, list(rooms)
 
 
@@ -61,21 +61,22 @@ def _players_waiting() -> set[str]:
     return {search.player for search in read_searches().values() if search.is_waiting}
 
 
-def _give_rooms(players: dict[str, str], now: int) -> dict[str, str]:
-    """Takes the players, and returns the codes of their rooms, both by connection."""
-    unpaired = Connection.objects.filter(id__in=players, found=None).select_for_update(skip_locked=True)
+def _give_rooms(pairs: list[tuple[str, str]], searches: dict[str, Search], now: int) -> dict[str, str]:
+    """Each connection's room. There are none if one of them has just gone, or another worker has one in hand."""
+    ids = [id_ for pair in pairs for id_ in pair]
+    connections = Connection.objects.filter(id__in=ids)
+    unpaired = connections.filter(found=None).select_for_update(skip_locked=True)
+    locked = Connection.objects.filter(id__in=unpaired.values("id"))
     with transaction.atomic():
-        locked = set(unpaired.values_list("id", flat=True))
-        queue = [id_ for id_ in players if id_ in locked]
-        pairs = list(zip(queue[::2], queue[1::2], strict=False))
+        if locked.count() < len(ids):
+            return {}
         rooms = open_rooms_for(
-            [(players[first], players[second]) for first, second in pairs],
+            [(searches[first].player, searches[second].player) for first, second in pairs],
             Room.Kind.STRANGERS,
             # The first to come starts the clocks. If neither does, the job that runs them must.
             due_at=now + settings.SPEED_PATIENCE_MS,
         )
-        found = {id_: room.code for pair, room in zip(pairs, rooms, strict=True) for id_ in pair}
-        new_seat = Seat.objects.filter(room__in=set(found.values()), player=OuterRef("player"))
-        Connection.objects.filter(id__in=found).update(found=Subquery(new_seat.values("room")))
-    DailyCount.note("found", len(found))
-    return found
+        new_seat = Seat.objects.filter(room__in=rooms, player=OuterRef("player"))
+        connections.update(found=Subquery(new_seat.values("room")))
+    DailyCount.note("found", len(ids))
+    return {id_: room for pair, room in zip(pairs, rooms, strict=True) for id_ in pair}

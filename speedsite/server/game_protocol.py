@@ -11,7 +11,6 @@ from daphne.ws_protocol import WebSocketProtocol
 from games.consumers.connection import ConnectionState
 from games.consumers.messages import Close
 from games.consumers.throttle import Throttle
-from games.limits import MESSAGE_BYTES
 
 from .outflow import Outflow
 
@@ -74,6 +73,12 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
             self._spare_frame()
         self.frame_count += 1
 
+    def onMessageEnd(self) -> None:
+        """Autobahn's own also makes an event of each message, for listeners that Daphne does not have."""
+        if not self.failedByMe:
+            self.onMessage(b"".join(self.message_data), self.message_is_binary)
+        self.message_data: list[bytes] = []
+
     def onPing(self, payload: bytes) -> None:
         self._spare_frame()
         super().onPing(payload)
@@ -116,14 +121,11 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
         self._outflow.send(data)
 
     def serverSend(self, content: str, binary: bool = False) -> None:
+        assert not binary, "the protocol is all text"
         # On a closing socket Daphne would raise, and in the task of whichever player made the move.
         if self.state == self.STATE_OPEN:
-            # Autobahn has one limit for both directions, and ours is only for what is received.
-            self.maxMessagePayloadSize = 0
-            try:
-                super().serverSend(content, binary)
-            finally:
-                self.maxMessagePayloadSize = MESSAGE_BYTES
+            # As one frame, since `sendMessage` would hold it to the limit that is meant for what is received.
+            self.sendFrame(opcode=self.MESSAGE_TYPE_TEXT, payload=content.encode())
         if self.holding and self.application_queue.empty():
             self._read_on()
 
