@@ -56,6 +56,13 @@ class SiteServer(Server):  # type: ignore[misc]
             scope["extensions"] = {GONE: lambda: protocol.channel is None}
         return super().create_application(protocol, scope)
 
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """A socket's message needs none of Daphne's checks, since its protocol knows whether it is open."""
+        if message["type"] == "websocket.send":
+            protocol.send_text(message["text"])
+        else:
+            await super().handle_reply(protocol, message)
+
     def kill_all_applications(self) -> Any:
         """Daphne would cancel the consumers. Their sockets are closed instead, so that they pause the tables."""
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._stop()))

@@ -120,12 +120,11 @@ class GameProtocol(WebSocketProtocol):  # type: ignore[misc]
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         self._outflow.send(data)
 
-    def serverSend(self, content: str, binary: bool = False) -> None:
-        assert not binary, "the protocol is all text"
-        # On a closing socket Daphne would raise, and in the task of whichever player made the move.
+    def send_text(self, text: str) -> None:
+        # On a closing socket Daphne's `serverSend` would raise, and in the task of whichever player made the move.
         if self.state == self.STATE_OPEN:
             # As one frame, since `sendMessage` would hold it to the limit that is meant for what is received.
-            self.sendFrame(opcode=self.MESSAGE_TYPE_TEXT, payload=content.encode())
+            self.sendFrame(opcode=self.MESSAGE_TYPE_TEXT, payload=text.encode())
         if self.holding and self.application_queue.empty():
             self._read_on()
 
