@@ -173,4 +173,5 @@ def test_the_round_trip_is_measured_again_while_the_computer_plays(site):
     socket.ws.process_event = lambda frame: (frames.append(frame.opcode.name), process(frame))
     socket.ask("ready")
     socket.until(lambda state: state["last"]["type"] == "play")
+    socket.ask("ping")  # The server's own ping follows the state, and so comes before this answer.
     assert "PING" in frames

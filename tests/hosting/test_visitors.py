@@ -232,7 +232,7 @@ def test_one_visitors_fault_in_admission_touches_nobody_else_and_is_logged_with_
 
 @pytest.mark.parametrize("ours", [SiteServer, GameProtocol, BoundedChannel, BoundedRequest])
 def test_the_libraries_still_call_what_we_override(ours):
-    our_own = {"measure", "pauseProducing", "resumeProducing", "stopProducing"}
+    our_own = {"measure", "send_text"}
     hooks = {name for name, value in vars(ours).items() if inspect.isfunction(value) and name[0] != "_"} - our_own
     libraries = [each for each in ours.__mro__[1:] if each is not object]
     assert {hook for hook in hooks if not any(hook in vars(each) for each in libraries)} == set()
