@@ -18,6 +18,7 @@ const PAGE_MS = 15_000;
 /** For a page that was given up on, though the site has answered since. */
 const SECOND_TRY_MS = 60_000;
 const ANSWER_MS = 3000;
+const ASK_AGAIN_MS = 2000;
 let secondTryUntil = 0;
 
 /** @type {(ms: number) => Promise<null>} */
@@ -64,37 +65,52 @@ async function open(request) {
   return sameTable && response.ok && theirs !== release ? spare : response;
 }
 
-/**
- * Tells a page which release is now kept. One that answers chooses its own moment to reload. The earliest releases'
- * pages do not, and if their table is on the server, the moment is now: the upgrade has just paused their round.
- * @type {(client: WindowClient, isUpgrade: boolean) => Promise<void>}
- */
-async function announce(client, isUpgrade) {
+/** @type {(client: WindowClient) => Promise<unknown>} Tells a page which release is now kept. Resolves if it answers. */
+function announce(client) {
   const { port1, port2 } = new MessageChannel();
-  const answer = new Promise((resolve) => Object.assign(port1, { onmessage: resolve }));
   client.postMessage({ release }, [port2]);
-  if (!isUpgrade || !/^\/(r\/\w+|daily)\/$/.test(new URL(client.url).pathname)) return;
-  if (await Promise.race([answer, after(ANSWER_MS)])) return;
-  // Not awaited, since no page can load until this worker has been activated.
-  client.navigate(client.url).catch(() => null);
+  return new Promise((resolve) => Object.assign(port1, { onmessage: resolve }));
+}
+
+/**
+ * A page that answers chooses its own moment to reload. The earliest releases' pages do not, and if their table is on
+ * the server, the moment is now: the upgrade has just paused their round.
+ */
+async function retireEarlierReleases() {
+  const earlier = (await caches.keys()).filter((name) => name !== CACHE);
+  const pages = await worker.clients.matchAll({ type: "window" });
+  const silent = new Set();
+  const asked = pages.map(async (client) => {
+    const answer = announce(client);
+    if (!earlier.length || !/^\/(r\/\w+|daily)\/$/.test(new URL(client.url).pathname)) return;
+    if (!(await Promise.race([answer, after(ANSWER_MS)]))) silent.add(client);
+  });
+  await Promise.all(asked);
+  // Chromium loses a page that starts to load just as its worker is replaced. The next worker will find the earlier
+  // caches still there, and do this itself.
+  if (worker.registration.installing || worker.registration.waiting) return;
+  for (const client of silent) client.navigate(client.url).catch(() => null);
+  for (const name of earlier) await caches.delete(name);
+}
+
+function takeOver() {
+  // Chromium stops the old worker to make way, and goes on waiting if a request starts it again in that instant.
+  setTimeout(() => worker.skipWaiting(), ASK_AGAIN_MS);
+  return worker.skipWaiting();
 }
 
 worker.addEventListener("install", (event) => {
   // Chromium loses a closing page's last request on its way through a worker, so posts go straight to the network.
   const { addRoutes } = /** @type {{addRoutes?: (rule: object) => Promise<void>}} */ (event);
   addRoutes?.call(event, { condition: { requestMethod: "POST" }, source: "network" });
-  event.waitUntil(keepRelease().then(() => worker.skipWaiting()));
+  event.waitUntil(keepRelease().then(takeOver));
 });
 
 worker.addEventListener("activate", (event) => {
-  const takeOver = async () => {
-    const earlier = (await caches.keys()).filter((name) => name !== CACHE);
-    for (const name of earlier) await caches.delete(name);
-    await worker.clients.claim();
-    const pages = await worker.clients.matchAll({ type: "window" });
-    await Promise.all(pages.map((client) => announce(client, earlier.length > 0)));
-  };
-  event.waitUntil(takeOver());
+  const claimed = worker.clients.claim();
+  event.waitUntil(claimed);
+  // No page can load until activation has ended, so it does not wait for the pages' answers.
+  claimed.then(retireEarlierReleases);
 });
 
 worker.addEventListener("message", () => {
