@@ -172,6 +172,16 @@ def test_after_a_dialog_or_a_choice_by_keys_enter_means_ready(visit, control):
     screen.phase("playing")
 
 
+def test_the_table_has_the_keys_in_the_instant_that_a_dialog_closes(visit):
+    screen = visit("/local/", size=DESKTOP).ready().phase("playing")
+    press = "(button) => { button.click(); return document.activeElement.matches('.table') }"
+    screen.button("Menu").press("Enter")
+    assert screen.button("Close").evaluate(press)
+    for answer in ("Keep playing", "New deal"):
+        screen.in_menu("New deal")
+        assert screen.page.locator("#confirm").get_by_role("button", name=answer).evaluate(press)
+
+
 def test_a_request_for_a_new_deal_stops_nothing_and_a_refusal_is_told(visit, site):
     screen, other = against_socket(visit, site, OPENING, size=DESKTOP)
     other.ask({"type": "new_deal", "round": 1})

@@ -13,21 +13,21 @@ export function closeDialogs() {
 /** @param {HTMLElement} dialog */
 export function openDialog(dialog) {
   for (const other of dialogs) if (other !== dialog) other.close();
-  if (dialog instanceof HTMLDialogElement && !dialog.open) dialog.showModal();
+  if (dialog instanceof HTMLDialogElement && !dialog.open) {
+    // A dialog that closes gives the focus back to whatever had it. On the button that opened it, Enter would open it
+    // again, where it should mean Ready.
+    one(app, ".table").focus({ preventScroll: true });
+    dialog.showModal();
+  }
   app.classList.add("behind");
   emit("dialog", dialog.id);
 }
 
-/** Back on the button that opened it, Enter would open it again. */
 function closed() {
-  if (dialogs.some(({ open }) => open) || !app.classList.contains("behind")) return;
-  app.classList.remove("behind");
-  one(app, ".table").focus({ preventScroll: true });
+  if (!dialogs.some(({ open }) => open)) app.classList.remove("behind");
 }
 
 app.addEventListener("close", closed, true);
-// The `close` event comes a frame late, and a key may be pressed sooner.
-app.addEventListener("cancel", closeDialogs, true);
 app.addEventListener("click", (event) => {
   const opener = within(event, "[data-opens]");
   if (opener) {
