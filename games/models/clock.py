@@ -8,13 +8,13 @@ from django.db import connection
 from django.utils import timezone
 
 # Asked once: on the event loop, each task that touches `connection` is given one of its own.
-_ON_POSTGRES = connection.vendor == "postgresql"
+ON_POSTGRES = connection.vendor == "postgresql"
 
 _offset: float | None = None  # from this process's steady clock to the database's
 
 
 def now() -> datetime:
-    if not _ON_POSTGRES:
+    if not ON_POSTGRES:
         return timezone.now()
     return datetime.fromtimestamp(time.monotonic() + (_offset or follow_database()), UTC)
 
@@ -27,7 +27,7 @@ def sleep(seconds: float) -> None:
 def follow_database() -> float:
     """A server calls this every few seconds, so that `now` never has to ask."""
     global _offset
-    if _ON_POSTGRES:
+    if ON_POSTGRES:
         with connection.cursor() as cursor:
             cursor.execute("SELECT clock_timestamp()")
             _offset = cursor.fetchone()[0].timestamp() - time.monotonic()

@@ -7,12 +7,11 @@ from typing import ParamSpec, TypeVar
 
 from django.db import DataError, Error, IntegrityError, ProgrammingError, close_old_connections, connection
 
+from ..models.clock import ON_POSTGRES
 from .base import Unavailable
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_POOLED = connection.vendor != "sqlite"  # A thread keeps its connection to SQLite, unless that has failed.
 
 
 class TooSlow(Unavailable):
@@ -37,7 +36,8 @@ class DatabaseThreads:
             try:
                 return work(*args, **kwargs)
             finally:
-                if _POOLED or connection.errors_occurred:
+                # PostgreSQL's goes back to the pool. A thread keeps its connection to SQLite, unless that has failed.
+                if ON_POSTGRES or connection.errors_occurred:
                     close_old_connections()
 
         try:
@@ -53,4 +53,4 @@ class DatabaseThreads:
 
 
 # For work that is no move. With SQLite one thread can read while the other waits for the lock or the disk.
-in_database = DatabaseThreads(3 if _POOLED else 2)
+in_database = DatabaseThreads(3 if ON_POSTGRES else 2)

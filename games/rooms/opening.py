@@ -29,7 +29,10 @@ def open_rooms_for(
     party: Party | None = None,
     due_at: int | None = None,
 ) -> list[str]:
-    """One for each two players, who take its seats in order. Call it in a transaction. Returns their codes."""
+    """One for each two players, who take its seats in order. Returns their codes.
+
+    Call it in a transaction, with at least one pair.
+    """
     terms = terms_of(kind, strict=bool(party and party.strict))
     tables = StoredTable.objects.bulk_create(
         StoredTable(state=stored.dump(fresh_table(Mode.ONLINE, terms=terms)), due_at=due_at) for _ in pairs
