@@ -59,14 +59,18 @@ def _days_order(seed: str, cards: Sequence[Card]) -> Stack:
     )
 
 
+def is_under_way(state: str) -> bool:
+    """Whether a stored table's round has been begun, and can still be finished."""
+    with suppress(stored.NewerFormat):
+        if table := stored.load(state):
+            return table.phase not in (Phase.WAITING, Phase.FINISHED)
+    return False
+
+
 def unfinished_days(player: str) -> list[str]:
     """The daily deals that the player has begun lately, and can still finish."""
-    found = []
-    for day, state in SaveSlot.objects.filter(owner=player, day__gte=days_ago(2)).values_list("day", "state"):
-        with suppress(stored.NewerFormat):
-            if (table := stored.load(state)) and table.phase not in (Phase.WAITING, Phase.FINISHED):
-                found.append(day)
-    return found
+    recent = SaveSlot.objects.filter(owner=player, day__gte=days_ago(2)).values_list("day", "state")
+    return [day for day, state in recent if is_under_way(state)]
 
 
 def may_play(player: str, day: str) -> bool:

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from ..deals import is_under_way
 from ..models import (
     Device,
     FormerSeat,
@@ -67,8 +68,8 @@ def _move_seats(old: str, new: str) -> None:
 
 def _move_daily_deals(old: str, new: str) -> None:
     """A player has one try at each. Where both have opened one, the try that has come further counts."""
-    for mine in SaveSlot.objects.filter(owner=old).exclude(day="").defer("state"):
-        theirs = SaveSlot.objects.filter(owner=new, day=mine.day).defer("state").first()
+    for mine in SaveSlot.objects.filter(owner=old).exclude(day=""):
+        theirs = SaveSlot.objects.filter(owner=new, day=mine.day).first()
         if theirs and _progress_in(theirs) >= _progress_in(mine):
             _discard(mine)
             continue
@@ -77,8 +78,9 @@ def _move_daily_deals(old: str, new: str) -> None:
         SaveSlot.objects.filter(pk=mine.pk).update(owner=new)
 
 
-def _progress_in(slot: SaveSlot) -> tuple[bool, bool]:
-    return progress.has_finished(slot.owner, slot.day), slot.played
+def _progress_in(slot: SaveSlot) -> tuple[bool, bool, bool]:
+    """A try counts from its start, which shows the centre, whether or not a card has been laid."""
+    return progress.has_finished(slot.owner, slot.day), slot.played, is_under_way(slot.state)
 
 
 def _discard(slot: SaveSlot) -> None:

@@ -154,16 +154,18 @@ def test_an_unlinked_device_keeps_its_save_and_loses_the_rest_and_can_be_linked_
     assert rounds_listed(gone) == [replay]
 
 
-def test_the_daily_deal_that_was_begun_is_the_players_one_try(site):
-    first, second = Person(site), Person(site)
+@pytest.mark.parametrize("begun_by", ["the joining device", "the other"])
+def test_the_daily_deal_that_was_begun_is_the_players_one_try_though_no_card_was_laid(site, begun_by):
+    joining, other = Person(site), Person(site)
+    player, onlooker = (joining, other) if begun_by == "the joining device" else (other, joining)
     path = f"/daily/{clock.now().date()}/"
-    first.sit(path).close()
-    begun = second.sit(path)
+    onlooker.sit(path).close()
+    begun = player.sit(path)
     start(begun)
-    make_moves([begun], 1)
+    begun.ask("pause")
     begun.close()
-    link(second, first)
-    assert first.sit(path).state["phase"] == "paused"
+    link(joining, other)
+    assert onlooker.sit(path).state["phase"] == "paused"
 
 
 def test_links_at_one_moment_make_one_player_whether_in_a_chain_or_crosswise(hosted_pair):
