@@ -16,7 +16,7 @@ from ..models import Match, Member, Replay, Result
 from ..models.parties import NAMELESS
 from ..rooms import names
 from . import pairing
-from .members import FEWEST, MOST, can_be_restored
+from .members import FEWEST, MOST, can_be_restored, gives_name
 from .outlook import Offer, Outlook, outlook_of
 from .pairing import Standing
 from .referee import CardsLeft
@@ -61,8 +61,8 @@ class Board:
         self.state = state
         self._rendered: dict[Hashable, str] = {}
 
-    def page(self, player: str, language: str, own_name: str = "") -> Parts:
-        """`own_name` fills the field for joining."""
+    def page(self, player: str, language: str, own_name: str = "", stay: str = "") -> Parts:
+        """`own_name` fills the field for joining. `stay` is the room of a match that the page only offers."""
         outlook = outlook_of(self.state, player)
         sees, hosts = outlook.sees_names, outlook.hosts
 
@@ -72,11 +72,12 @@ class Board:
         tools = {"hosts": hosts, "may_start": outlook.may_start, "offers": outlook.offers}
         return {
             "party-head": shared("head"),
-            **self.call_to_match(player, language),
+            "party-you": self._render("you", language, {"outlook": outlook, "follows": outlook.room != stay}),
             "party-join": self._render("join_form", language, self._joining(outlook, player, language, own_name)),
             "party-name": self._render("name_form", language, {"outlook": outlook}),
             "party-claim": self._render("claim_form", language, {"outlook": outlook}),
-            "party-controls": shared("controls", lambda: tools | {"claims": self._claims}, *tools.values()),
+            "party-requests": shared("requests", lambda: {"claims": self._claims}) if hosts else "",
+            "party-controls": shared("controls", lambda: tools, *tools.values()),
             "party-tools": shared("tools", lambda: tools, *tools.values()),
             "party-stage": shared("stages", lambda: self._current_stage) if sees else "",
             "party-people": shared("people", lambda: self._people(hosts), hosts),
@@ -86,7 +87,8 @@ class Board:
 
     def call_to_match(self, player: str, language: str) -> Parts:
         """The one part of the page that someone needs who is being taken to their match."""
-        return {"party-you": self._render("you", language, {"outlook": outlook_of(self.state, player)})}
+        context = {"outlook": outlook_of(self.state, player), "follows": True}
+        return {"party-you": self._render("you", language, context)}
 
     def screen(self, language: str) -> Parts:
         return {"party-screen": self._shared("screen_part", language, lambda: self._current_stage | self._people())}
@@ -125,11 +127,12 @@ class Board:
     def _joining(self, outlook: Outlook, player: str, language: str, own_name: str) -> Context:
         if Offer.JOIN not in outlook.offers:
             return {}
+        name_is_given = gives_name(self.state.party, outlook.me)
         # After someone has left, the form is for the next person at that computer.
-        if self.state.party.offered_only or outlook.me or not own_name:
+        if name_is_given or outlook.me or not own_name:
             with translation.override(language):
                 own_name = names.offered(player, (member.name for member in self.state.members.values()))
-        return {"outlook": outlook, "name": own_name, "longest": names.LONGEST}
+        return {"outlook": outlook, "name": own_name, "longest": names.LONGEST, "name_is_given": name_is_given}
 
     def _people(self, hosts: bool = False) -> Context:
         context: Context = {"rows": self._rows, "hosts": hosts}

@@ -120,10 +120,12 @@ class PartyConsumer(WaitingConsumer):
         if self.view == "page":
             outlook = outlook_of(board.state, player)
             # A page that is on its way to a match needs nothing else, and a whole party sets off at once.
-            self.sees_cards = outlook.sees_names and not outlook.room
-            if outlook.room:
+            stay = self.query.get("stay", "")
+            follows = outlook.room not in ("", stay)
+            self.sees_cards = outlook.sees_names and not follows
+            if follows:
                 return board.call_to_match(player, language)
-            return board.page(player, language, self.arrival.own_name)
+            return board.page(player, language, self.arrival.own_name, stay)
         parts = {"party-call": board.notice(player, language, self.view, self.room)}
         if self.arrival.seats:
             parts["names"] = board.names_at_table(player, self.arrival.seats)

@@ -38,15 +38,23 @@ def join(code: str, device: str, name: str) -> None:
         if me and (not name or names.look_alike(name, me.name)):
             party.members.filter(id=me.id).update(removed=False, left=False, keeps_place=False, seen_at=clock.now())
             return
+        if gives_name(party, me) or not name:
+            name = names.offered(player, party.members.values_list("name", flat=True))
         if me:
             give_up(party, me)
         _check_rows_of(party)
-        taken = list(party.members.values_list("name", flat=True))
-        if party.offered_only or not name:
-            name = names.offered(player, taken)
         party.members.create(
-            player=player, name=names.told_apart(name, taken), late=party.stage > 0, seen_at=clock.now()
+            player=player,
+            name=names.told_apart(name, list(party.members.values_list("name", flat=True))),
+            name_fixed=me is not None and me.name_fixed,
+            late=party.stage > 0,
+            seen_at=clock.now(),
         )
+
+
+def gives_name(party: Party, me: Member | None) -> bool:
+    """Whether the name is chosen for this player. One that the host has replaced must not come back by leaving."""
+    return party.offered_only or (me is not None and me.name_fixed)
 
 
 def leave(code: str, player: str) -> None:
@@ -57,7 +65,7 @@ def leave(code: str, player: str) -> None:
 def correct_name(code: str, player: str, name: str) -> None:
     with locked(code) as party:
         me = party.members.filter(player=player, removed=False).first()
-        if me is None or me.name_fixed or party.offered_only:
+        if me is None or gives_name(party, me):
             raise Refused(_("The host has chosen your name, so you cannot change it."))
         me.name = names.told_apart(name, party.members.exclude(id=me.id).values_list("name", flat=True))
         me.save(update_fields=["name"])

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from ..models import Member
 from ..rooms import names
-from .members import FEWEST, MOST
+from .members import FEWEST, MOST, gives_name
 from .state import State
 
 
@@ -73,6 +73,7 @@ class Outlook:
     place: int | None
     claim: ClaimNews | None
     first_place: Member | None  # what CLAIM_FIRST_PLACE asks for
+    leaving_locks_out: bool
 
     @property
     def sees_names(self) -> bool:
@@ -115,6 +116,7 @@ def outlook_of(state: State, player: str) -> Outlook:
         place=place,
         claim=None if situation is Situation.EXPELLED else claim,
         first_place=first_place,
+        leaving_locks_out=party.locked and not hosts,
     )
 
 
@@ -158,7 +160,7 @@ def _offers_inside(state: State, member: Member, called: bool) -> set[Offer]:
     if called:
         return {Offer.GO}
     offers = {Offer.PRACTISE, Offer.LEAVE}
-    if not (member.name_fixed or state.party.offered_only):
+    if not gives_name(state.party, member):
         offers.add(Offer.CORRECT_NAME)
     return offers
 

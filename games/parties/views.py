@@ -26,6 +26,7 @@ from ..rooms import names
 from . import join_codes
 from .board import Board, Parts
 from .forms import CodeForm
+from .outlook import outlook_of
 from .referee import advance_from_view
 from .state import State, read
 
@@ -111,9 +112,13 @@ def meanwhile(request: HttpRequest, code: str) -> HttpResponse:
 def party_page(request: HttpRequest, state: State, fault: str = "", status: int = 200) -> HttpResponse:
     player = player_of(request)
     own_name = request.POST.get("name", "")[:200] or names.of_players([player]).get(player, "")
-    parts = Board(state).page(player, _language(), own_name)
-    hosts = player == state.party.host
-    return _render(request, "games/party/party.html", state.party, parts, status, fault=fault, hosts=hosts)
+    outlook = outlook_of(state, player)
+    # Whoever comes from their match would be sent straight back, and a second page would take the first one's seat.
+    has_been_there = "stay" in request.GET or (outlook.me is not None and outlook.me.id in state.at_tables)
+    stay = outlook.room if has_been_there else ""
+    parts = Board(state).page(player, _language(), own_name, stay)
+    context = {"fault": fault, "hosts": outlook.hosts, "stay": stay}
+    return _render(request, "games/party/party.html", state.party, parts, status, **context)
 
 
 def no_party(request: HttpRequest) -> HttpResponse:

@@ -9,7 +9,7 @@ from games.parties.outlook import Offer
 from tests.clients import Person, sql
 from tests.harness.servers import Site, wait_for
 
-from .screen import DESKTOP, HIDE, play_until
+from .screen import DESKTOP, HIDE, Screen, play_until
 
 NARROW = (320, 568)
 # After closeSockets(code), the open socket and each new one end with that code, having brought nothing.
@@ -135,6 +135,10 @@ def test_each_offered_control_can_be_seen_and_pressed_on_a_narrow_phone_and_on_a
     guest.button("Ask for my place").click()
     seen |= press_everything(host, "join", "start", "strict", "answer", *tools)
     picture(host, "party-host")
+    host.page.set_viewport_size({"width": NARROW[0], "height": NARROW[1]})
+    host.page.evaluate("scrollTo(0, 0)")
+    expect(host.button("Let them in")).to_be_in_viewport(ratio=1)
+    picture(host, "party-host-asked")
     host.button("Decline").click()
     expect(guest.page.get_by_text("The host has declined")).to_be_visible()
     seen |= press_everything(join(guest, "Ann"), "claim_first_place", *waiting)
@@ -253,5 +257,30 @@ def test_a_match_follows_its_party_and_a_member_of_two_is_called_to_either(visit
     expect(member.page.locator("[data-result]:visible")).to_contain_text("The host has ended the party")
     picture(member, "party-called-off")
     member.page.wait_for_url(f"**{path}")
+    for socket in sockets:
+        socket.close()
+
+
+def test_a_host_who_plays_reaches_the_controls_and_a_second_tab_leaves_the_seat_alone(visit, site, picture):
+    host = join(hosted_party(visit, site, NARROW), "Host")
+    path = host.path
+    sockets = [Person(site).come_to(path, name) for name in ("Bo", "Cy", "Di")]
+    host.button("Start").click()
+    room = host.phase("waiting").path
+    wait_for(lambda: sql(site, "SELECT 1 FROM games_connection WHERE table_id = ?", room[3:-1]), "the host's seat")
+    tab = Screen(host.page.context.new_page())
+    tab.page.goto(site.url + path)
+    live(tab).button("Lock the party").click()
+    expect(tab.button("Lock the party")).to_have_attribute("aria-pressed", "true")
+    expect(host.button("Ready")).to_be_visible()
+    tab.page.close()
+
+    host.link("Back to the party").click()
+    expect(host.page.get_by_text("Your match has not ended yet.")).to_be_visible()
+    live(host).button("Lock the party").click()
+    expect(host.button("Lock the party")).to_have_attribute("aria-pressed", "false")
+    picture(host, "party-host-who-plays")
+    host.link("Go to your match").click()
+    assert host.phase("waiting").path == room
     for socket in sockets:
         socket.close()

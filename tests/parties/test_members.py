@@ -73,6 +73,21 @@ def test_a_pupil_corrects_their_own_name_unless_the_host_has_chosen_it():
         members.correct_name(party.code, "Bo", "Rude")
 
 
+@pytest.mark.parametrize("has_played", [False, True])
+def test_a_name_that_the_host_replaced_does_not_come_back_by_leaving_and_joining(has_played):
+    party = party_of("Rude", "Bo", "Cy", "Di")
+    if has_played:
+        stages.start(party.code)
+    members.replace_name(party.code, id_of("Rude"))
+    for _ in range(2):
+        members.leave(party.code, "Rude")
+        offered = re.search(r'value="([^"]+)"\s+readonly', page(party, "Rude"))[1]
+        members.join(party.code, "Rude", "Rude")
+        assert Member.objects.get(player="Rude", removed=False).name == offered
+    with pytest.raises(Refused):
+        members.correct_name(party.code, "Rude", "Rude")
+
+
 def test_the_next_pupil_at_a_shared_computer_does_not_inherit_the_last_ones_place():
     party = party_of("Ann", "Bo", "Cy", "Di")
     stages.start(party.code)

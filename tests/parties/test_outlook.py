@@ -94,6 +94,12 @@ def test_everyone_is_told_what_is_true_and_offered_a_way_on(course):
             plays_now = course == "playing" and viewer in ("ann", "bo", "cy", "di")
             assert ("data-follow" in page) == plays_now, where
             assert ("data-follow" in board.notice(viewer, "en", "follow")) == plays_now, where
+            staying = "".join(board.page(viewer, "en", stay=outlook.room).values()) if plays_now else page
+            assert "data-follow" not in staying, where
+            assert set(re.findall(r'data-offer="(\w+)"', staying)) == outlook.offers, where
+            shut_out = party.locked and not hosts
+            assert ("Sharing this device" in page) == (Offer.LEAVE in outlook.offers and not shut_out), where
+            assert ("If you leave" in page) == (Offer.LEAVE in outlook.offers and shut_out), where
             can_start = course in ("lobby", "ended early", "finished", "full")
             may_start = hosts or (is_in and state.host_gone)
             assert (Offer.START in outlook.offers) == (can_start and may_start), where
@@ -116,7 +122,7 @@ def test_the_walk_meets_every_situation_and_every_offer():
         ("full", "stranger", "This party is full"),
         ("playing", "stranger", "outside the title"),
         ("playing", "resting", "You sit this stage out"),
-        ("playing", "away", "You were away"),
+        ("playing", "away", "You missed the start"),
         ("playing", "late", "You came after the start"),
         ("between stages", "ann", "You won your match"),
         ("between stages", "bo", "You lost your match"),
