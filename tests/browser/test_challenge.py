@@ -48,7 +48,10 @@ def test_a_challenge_goes_there_and_back(visit):
     expect(bob.page.locator("[data-side=theirs] + b")).to_have_text("0")
     expect(bob.page.locator("[data-side=own] + b")).to_have_text("2")
     expect(win(bob).result).to_contain_text(re.compile(r"The round took [\s\S]*Ann beat .*(quicker|level)"))
+    expect(bob.page.locator(".announcer")).to_contain_text(re.compile("quicker|level"))
     back = link_in(bob.result)
+    bob.page.reload()
+    assert link_in(bob.phase("finished").result) == back
 
     bob.button("Rematch").click()
     expect(bob.page.locator(".challenge")).to_contain_text("Try number 2")
@@ -73,6 +76,16 @@ def test_a_try_outlasts_a_reload_and_a_lost_network(visit):
     bob.page.context.set_offline(False)
     expect(bob.result).to_contain_text(re.compile("That round had 1 pause.*quicker|level"))
     expect(bob.result).not_to_contain_text("later try")
+
+
+def test_a_try_that_ended_with_no_network_is_sent_from_another_page(visit, site):
+    bob = visit(challenge_from(visit()), service_workers="block").provokes("htmx:(sendError|afterRequest)")
+    bob.phase("waiting").ready().phase("playing").page.route("**/*", lambda route: route.abort())
+    expect(win(bob).result).to_contain_text("The comparison will come when the network is back.")
+    later = bob.page.context.new_page()
+    bob.page.close()
+    later.goto(f"{site.url}/rounds/")
+    expect(later.locator(".list > a")).to_have_count(1)
 
 
 def test_a_network_that_fails_only_as_the_try_is_sent_is_named(visit):

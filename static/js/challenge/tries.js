@@ -1,9 +1,9 @@
 // A challenge's transport. Its page has no cards: the site gives them out at Ready, and counts that as a try.
 
-/** @import { Save, Table } from "../engine/types.js" */
+/** @import { Table } from "../engine/types.js" */
 /** @import { Command, Listener, State } from "../types.js" */
 /** @import { Setup } from "./challenge.js" */
-/** @typedef {{number: number, save: Save}} Kept A try that is under way, or that the site has yet to hear the end of. */
+/** @import { Try } from "../transport/saves.js" */
 /** @typedef {{news: string[], replay: string, link: string}} Verdict */
 
 import { HIDDEN } from "../engine/cards.js";
@@ -14,8 +14,9 @@ import { view } from "../engine/view.js";
 import { on } from "../events.js";
 import { below } from "../random.js";
 import { Local } from "../transport/local.js";
+import { sendTry, TRIES } from "../transport/saves.js";
 import { post } from "../transport/site.js";
-import { store } from "../transport/store.js";
+import { session, store } from "../transport/store.js";
 
 const newToken = () => `${below(2 ** 30)}-${below(2 ** 30)}`;
 
@@ -41,12 +42,20 @@ export class Tries extends Local {
   }
 
   get #key() {
-    return `speed.try.${this.setup.begin}`;
+    return `${TRIES}${this.setup.begin}`;
+  }
+
+  /**
+   * The browser keeps a try until the site has heard its end. The tab keeps it until the next, so that a reload
+   * shows its result again.
+   * @returns {Try | null}
+   */
+  get #kept() {
+    return store.json(this.#key) ?? session.json(this.#key);
   }
 
   connect() {
-    /** @type {Kept | null} */
-    const kept = store.json(this.#key);
+    const kept = this.#kept;
     try {
       if (kept) {
         this.number = kept.number;
@@ -70,11 +79,17 @@ export class Tries extends Local {
       if (table.round === before?.round) return;
       this.number = 0;
       this.verdict = null;
+      session.remove(this.#key);
       return;
     }
     if (table.phase === "finished" && before?.phase === "finished") return;
-    store.put(this.#key, { number: this.number, save: saveOf(table) });
-    if (table.phase === "finished") this.#report();
+    const kept = { number: this.number, save: saveOf(table) };
+    if (table.phase !== "finished") {
+      store.put(this.#key, kept);
+      return;
+    }
+    for (const place of [store, session]) place.put(this.#key, { ...kept, finish: this.setup.finish });
+    this.#report();
   }
 
   /** @type {(table: Table) => Partial<State>} Until play has begun, every card is face down. */
@@ -105,18 +120,12 @@ export class Tries extends Local {
     this.send({ type: "ready" });
   }
 
-  /** Sends a finished try, if the site lacks one. Sending it twice does no harm. */
+  /** Sends a finished try, and shows the site's comparison. */
   async #report() {
-    /** @type {Kept | null} */
-    const kept = store.json(this.#key);
-    if (!kept || tableOf(kept.save).phase !== "finished") return;
-    const fields = { number: String(kept.number), save: JSON.stringify(kept.save) };
-    const response = await post(this.setup.finish, new URLSearchParams(fields));
-    const answer = await response?.json().catch(() => null);
-    if (!response || !answer || response.status === 429) return;
-    if (store.json(this.#key)?.number === kept.number) store.remove(this.#key);
-    if (this.table?.phase !== "finished" || this.number !== kept.number) return;
-    this.verdict = response.ok ? answer : { news: [gettext("The site could not keep this result.")], link: "" };
+    const kept = this.verdict ? store.json(this.#key) : this.#kept;
+    const sent = await sendTry(this.#key, kept);
+    if (!sent || this.table?.phase !== "finished" || this.number !== kept?.number) return;
+    this.verdict = sent.stored ? sent.answer : { news: [gettext("The site could not keep this result.")], link: "" };
     this.show(this.table);
   }
 }

@@ -1,6 +1,7 @@
 // The browser's copy of each solo game is the one that counts. The server's slot gets it when it can.
 
 /** @import { Save, Table } from "../engine/types.js" */
+/** @typedef {{number: number, save: Save, finish?: string}} Try */
 
 import { page } from "../dom.js";
 import { emit } from "../events.js";
@@ -8,6 +9,8 @@ import { post } from "./site.js";
 import { store } from "./store.js";
 
 const ROUNDS = "speed.round.";
+/** Tries at a challenge. One that has ended has the address to send it to, as `finish`. */
+export const TRIES = "speed.try.";
 
 /** @type {(mode: string) => string} */
 export const saveKey = (mode) => `speed.save.${mode}`;
@@ -41,6 +44,7 @@ export function upload() {
       store.remove(key);
       rounds++;
     }
+    for (const key of store.keys(TRIES)) if (await sendTry(key, store.json(key))) rounds++;
     for (const mode of ["computer", "local"]) if (store.get(`speed.unsent.${mode}`)) await send(saveKey(mode));
     return rounds;
   });
@@ -65,4 +69,18 @@ async function send(key) {
   }
   emit("uploaded");
   return true;
+}
+
+/**
+ * Sending a try twice does no harm. Resolves to null if it has not ended, or must be sent again.
+ * @type {(key: string, kept: Try | null) => Promise<{stored: boolean, answer: any} | null>}
+ */
+export async function sendTry(key, kept) {
+  if (!kept?.finish || store.emptied) return null;
+  const fields = { number: String(kept.number), save: JSON.stringify(kept.save) };
+  const response = await post(kept.finish, new URLSearchParams(fields));
+  const answer = await response?.json().catch(() => null);
+  if (!response || !answer || response.status === 429) return null;
+  if (store.json(key)?.number === kept.number) store.remove(key);
+  return { stored: response.ok, answer };
 }

@@ -22,19 +22,22 @@ export function announce(game, text) {
 export function watchPanel(game, app) {
   const { table, signal } = game;
   const result = one(table, "[data-result]");
+  const news = one(result, ".news");
   const verdict = () => `${one(result, "h2").textContent}\n${one(result, ".time").textContent}`;
 
   /** @param {Presentation} presentation */
   function redraw(presentation) {
     const live = game.viewer.connection === "open" ? game.state : null;
     const resultIsNew = presentation.result && result.hidden;
-    const wordsBefore = verdict();
+    const [wordsBefore, newsBefore] = [verdict(), news.textContent];
     draw(app, presentation);
     if (presentation.result && resultIsNew) {
       pop(one(result, "h2"));
-      announce(game, verdict());
+      announce(game, `${verdict()}\n${news.textContent}`.trim());
     } else if (verdict() !== wordsBefore) {
       announce(game, ""); // A name has changed or gone, and must not linger in what was spoken.
+    } else if (news.textContent !== newsBefore) {
+      announce(game, news.textContent ?? "");
     }
     if (live?.replay) set(one(table, "[data-do=replay]"), "href", live.replay);
     if (holdScreen(table, underWay(live)) && !app.querySelector("dialog[open]")) table.focus({ preventScroll: true });
