@@ -145,6 +145,29 @@ def test_with_steady_taps_a_touch_plays_where_it_began_and_a_repeat_is_ignored(v
     screen.centre("6H KD")
 
 
+def test_with_steady_taps_a_second_touch_does_not_undo_a_control(visit):
+    screen = visit("/local/", has_touch=True, is_mobile=True).phase("waiting")
+    screen.button("Menu").click()
+    switch = screen.page.get_by_label("Steady taps", exact=True)
+
+    def touch_twice(control, at):
+        control.scroll_into_view_if_needed()
+        place = middle(control)
+        for ms in (at, at + 300):
+            set_clock(screen, ms)
+            screen.page.touchscreen.tap(*place)
+
+    touch_twice(switch, 0)
+    expect(switch).to_be_checked()
+    touch_twice(screen.button("Close"), 1000)
+    expect(screen.page.get_by_role("dialog")).to_be_hidden()
+    touch_twice(screen.button("Head start"), 2000)
+    expect(screen.button("Head start")).to_have_attribute("aria-pressed", "true")
+    touch_twice(screen.button("Menu"), 3000)
+    touch_twice(switch, 4000)
+    expect(switch).not_to_be_checked()
+
+
 @pytest.mark.parametrize("by", ["tap", "arrow", "enter"])
 def test_with_steady_taps_a_card_that_fits_both_piles_waits_for_one(visit, by):
     screen = visit("/local/").lay_out(TWO_SEVENS)

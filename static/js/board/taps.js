@@ -8,8 +8,7 @@ import { speak } from "../ear/voice.js";
 import { on } from "../events.js";
 import { pileFor } from "../predict.js";
 import { pref } from "../ui/prefs.js";
-
-const REPEAT_MS = 600;
+import { REPEAT_MS } from "../ui/repeats.js";
 
 export class Taps {
   /** @type {WeakMap<Game, Taps>} */
