@@ -134,6 +134,14 @@ def test_reactions_are_shown_unless_they_are_muted(visit, site):
     expect(bubble).to_have_text("Thanks!")
 
 
+def test_a_rematch_that_is_declined_is_called_a_rematch(visit, site):
+    screen, other = finished_against_socket(visit, site)
+    screen.button("Rematch").click()
+    other.until(lambda state: state["players"][0]["wants_deal"])
+    other.ask("keep_deal")
+    expect(screen.result).to_contain_text("Your friend does not want a rematch just now.")
+
+
 def test_the_address_and_the_table_agree_however_slow_the_link(visit, site, keep):
     link = keep(PoorLink(site.port))
     screen = visit("/", link).phase("waiting")

@@ -140,6 +140,14 @@ export function request(state, viewer) {
 
 /** @type {(state: State, viewer: Viewer) => string} */
 export function refusal(state, viewer) {
+  if (state.phase === "finished") {
+    return about(state, viewer, otherSeat(state), {
+      // Translators: In a round's result. %(name)s is a player's name.
+      named: gettext("%(name)s does not want a rematch just now."),
+      friend: gettext("Your friend does not want a rematch just now."),
+      opponent: gettext("Your opponent does not want a rematch just now."),
+    });
+  }
   return about(state, viewer, otherSeat(state), {
     // Translators: The status line. %(name)s is a player's name.
     named: gettext("%(name)s declined a new deal."),

@@ -124,7 +124,7 @@ function theirDefault(state, viewer, loser) {
 
 /** @param {State} state */
 function duration({ ended, time_ms = 0, day, pauses = 0 }) {
-  if (ended === "called_off") return "";
+  if (ended === "called_off" || (ended === "forfeit" && !time_ms)) return "";
   const time = seconds(time_ms);
   // Translators: In a round's result. %s is a time, such as "31.2 s".
   if (!day) return fill(gettext("The round took %s."), time);
