@@ -50,12 +50,13 @@ def ask(code: str, device: str, address: str) -> None:
 
 def standing(code: str, player: str) -> Standing:
     """What has become of this player's request. It is `calling` while neither holder is at the table."""
+    # Before the seats, since a grant between the two readings deletes it, and that would look like a lapse.
+    request = SeatRequest.objects.filter(room=code, player=player, expires_at__gt=clock.now()).first()
     holders = list(Seat.objects.filter(room=code).values_list("player", flat=True))
     if player in holders:
         return "granted"
     if len(holders) < 2:
         return "vacant"
-    request = SeatRequest.objects.filter(room=code, player=player, expires_at__gt=clock.now()).first()
     match request and request.outcome:
         case Outcome.OPEN | Outcome.ASKER_AWAY:
             return "waiting" if _seated_sockets().filter(table=code).exists() else "calling"

@@ -3,12 +3,16 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from itertools import count
 
 import psycopg
 import pytest
+from django.db import connection
 from django.test import Client
 
 from games.codes import digest
+from games.deals import fresh_table
+from games.engine.table import Mode
 from games.limits import FORMER_SEATS_PER_ROOM, NAMES
 from games.models import Connection, FormerSeat, Player, Seat, Worker, clock
 from games.rooms import seat_requests
@@ -70,6 +74,21 @@ def test_the_row_of_a_holder_who_left_just_before_the_asking_does_not_end_the_re
     assert seat_requests.standing(room.code, "asker") == "waiting"
     seat_requests.review([sits("guest again", 1)])
     assert seat_requests.standing(room.code, "asker") == "returned"
+
+
+@pytest.mark.django_db
+def test_a_grant_in_the_middle_of_the_askers_poll_is_not_called_a_lapse():
+    room = open_room("maker", "guest")
+    seat_requests.ask(room.code, "asker", "")
+    request, queries = seat_requests.first_in([room.code])[room.code], count(1)
+
+    def grant_before_the_second(execute, *query):
+        if next(queries) == 2:
+            seat_requests.grant(room.code, "maker", request.id, fresh_table(Mode.ONLINE))
+        return execute(*query)
+
+    with connection.execute_wrapper(grant_before_the_second):
+        assert seat_requests.standing(room.code, "asker") == "granted"
 
 
 def test_letting_them_in_just_as_the_holder_returns_is_not_called_declining(sites):
