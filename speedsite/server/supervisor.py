@@ -2,6 +2,7 @@
 
 import faulthandler
 import logging
+import os
 import select
 import signal
 import socket
@@ -28,8 +29,10 @@ def supervise(listener: socket.socket, workers: int, stop_seconds: float) -> boo
             faulthandler.dump_traceback_later(stop_seconds + 2, exit=True)
 
     def start() -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-m", "speedsite.server.worker", str(listener.fileno())]
-        return subprocess.Popen(command, pass_fds=[listener.fileno()], stdin=subprocess.PIPE)
+        # With this process's own paths. Without -P, whatever code lies in the current folder would come first.
+        command = [sys.executable, "-P", "-m", "speedsite.server.worker", str(listener.fileno())]
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        return subprocess.Popen(command, env=env, pass_fds=[listener.fileno()], stdin=subprocess.PIPE)
 
     for signum in (signal.SIGTERM, signal.SIGINT):
         signal.signal(signum, begin_to_stop)

@@ -50,7 +50,7 @@ def test_a_worker_that_cannot_stop_shows_its_threads_and_is_ended(tmp_path):
         assert 'stuck_settings.py", line 3 in <lambda>' in site.log
 
 
-def test_workers_are_replaced_stop_together_and_never_outlive_their_supervisor(keep):
+def test_workers_are_replaced_stop_together_run_the_supervisors_code_and_never_outlive_it(keep):
     site = keep(Site("--workers", "2", REDIS_URL=keep(Redis()).url))
     wait_for(lambda: sql(site, "SELECT count(*) FROM games_worker") == [(2,)], "both workers")
     first = site.children()
@@ -64,6 +64,7 @@ def test_workers_are_replaced_stop_together_and_never_outlive_their_supervisor(k
     assert (site.process.returncode, all(map(ended, workers))) == (0, True)
     assert '"phase":"paused"' in sql(site, "SELECT state FROM games_storedtable")[0][0]
     site.arguments = ()
+    (site.folder / "uvloop.py").write_text("raise RuntimeError('The current folder is no place to look for code.')")
     site.start()
     [worker] = site.children()
     site.process.kill()
