@@ -50,6 +50,9 @@ def restore(source: Path) -> Path | None:
         with closing(sqlite3.connect(copy)) as db, db, suppress(sqlite3.OperationalError):
             [key] = db.execute("SELECT secret_key FROM speed_backup").fetchone()
             db.execute("DROP TABLE speed_backup")
+        with closing(sqlite3.connect(copy)) as db, db, suppress(sqlite3.OperationalError):
+            # A Redis that this command was not told of has newer tables, and must not take the copy for its own site.
+            db.execute("DELETE FROM games_fact WHERE name = 'site'")
         if settings.REDIS_URL:
             _empty_redis()
         aside = Path(f"{database}.before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}")

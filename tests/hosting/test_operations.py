@@ -44,6 +44,12 @@ def test_a_backup_is_restored_over_a_database_that_crashed(keep, with_redis):
     site.kill()
     key = (site.folder / "data/secret_key").read_text()
     (site.folder / "data/secret_key").unlink()
+    if with_redis:
+        url, site.env["REDIS_URL"] = site.env["REDIS_URL"], ""
+        must(follow(site, "Restore SQLite"))
+        site.env["REDIS_URL"] = url
+        with pytest.raises(RuntimeError, match="claim_redis"):
+            site.start()
     wait_for(lambda: follow(site, "Restore SQLite").returncode == 0, "the dead worker's lease to end")
     site.start()
     assert sql(site, "PRAGMA integrity_check") == [("ok",)]

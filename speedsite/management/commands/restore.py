@@ -16,4 +16,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         aside = restore(file.expanduser())
-        self.stdout.write(f"Restored {file}." + (f" The database that it replaced is now {aside}." if aside else ""))
+        self.stdout.write(f"Restored {file}.")
+        if aside:
+            self.stdout.write(f"The database that it replaced is now {aside}.")
+            self.stdout.write("Delete that once the site is well: it keeps what visitors may ask to have forgotten.")
