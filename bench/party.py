@@ -12,7 +12,7 @@ from .load import Crowd
 from .players import Room
 from .wire import fetch, open_wire
 
-_MATCH = re.compile(rb'href="/r/(\w+)/" data-follow')
+_MATCH = re.compile(rb'href="/r/(\w+)/"\s+data-follow')
 
 
 async def start(crowd: Crowd, rate: float, size: int) -> dict[str, float]:

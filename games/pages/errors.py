@@ -30,7 +30,7 @@ def no_room(request: HttpRequest) -> HttpResponse:
 
 
 def too_many(request: HttpRequest) -> HttpResponse:
-    text = _("Too many games have been opened from your network. Please try again within the hour.")
+    text = _("That has been done too often. Please try again within the hour.")
     # Translators: The heading of an error page.
     response = explain(request, 429, _("Too many requests"), text)
     response["Retry-After"] = "600"

@@ -26,7 +26,7 @@ from ..rooms import names
 from . import join_codes
 from .board import Board, Parts
 from .forms import CodeForm
-from .outlook import outlook_of
+from .outlook import Outlook, outlook_of
 from .referee import advance_from_view
 from .state import State, read
 
@@ -113,9 +113,7 @@ def party_page(request: HttpRequest, state: State, fault: str = "", status: int 
     player = player_of(request)
     own_name = request.POST.get("name", "")[:200] or names.of_players([player]).get(player, "")
     outlook = outlook_of(state, player)
-    # Whoever comes from their match would be sent straight back, and a second page would take the first one's seat.
-    has_been_there = "stay" in request.GET or (outlook.me is not None and outlook.me.id in state.at_tables)
-    stay = outlook.room if has_been_there else ""
+    stay = outlook.room if _has_been_at_match(request, state, outlook) else ""
     parts = Board(state).page(player, _language(), own_name, stay)
     context = {"fault": fault, "hosts": outlook.hosts, "stay": stay}
     return _render(request, "games/party/party.html", state.party, parts, status, **context)
@@ -139,6 +137,15 @@ def _render(
         "preview_language": party.language,
     }
     return with_key(request, render(request, template, context | more, status=status))
+
+
+def _has_been_at_match(request: HttpRequest, state: State, outlook: Outlook) -> bool:
+    """Whoever comes from their match would be sent straight back, and a second page would take the first one's seat.
+
+    A match's link has `?stay`. The page then puts the room into its address, so that a reload stays out of that alone.
+    """
+    is_there = outlook.me is not None and outlook.me.id in state.at_tables
+    return is_there or request.GET.get("stay") in ("", outlook.room)
 
 
 def _up_to_date(state: State) -> State:

@@ -267,7 +267,8 @@ def test_a_host_who_plays_reaches_the_controls_and_a_second_tab_leaves_the_seat_
     sockets = [Person(site).come_to(path, name) for name in ("Bo", "Cy", "Di")]
     host.button("Start").click()
     room = host.phase("waiting").path
-    wait_for(lambda: sql(site, "SELECT 1 FROM games_connection WHERE table_id = ?", room[3:-1]), "the host's seat")
+    seated = "SELECT 1 FROM games_connection WHERE table_id = ?"
+    wait_for(lambda: sql(site, seated, room[3:-1]), "the host's seat")
     tab = Screen(host.page.context.new_page())
     tab.page.goto(site.url + path)
     live(tab).button("Lock the party").click()
@@ -277,6 +278,8 @@ def test_a_host_who_plays_reaches_the_controls_and_a_second_tab_leaves_the_seat_
 
     host.link("Back to the party").click()
     expect(host.page.get_by_text("Your match has not ended yet.")).to_be_visible()
+    wait_for(lambda: not sql(site, seated, room[3:-1]), "the seat to be left")
+    host.page.reload()
     live(host).button("Lock the party").click()
     expect(host.button("Lock the party")).to_have_attribute("aria-pressed", "false")
     picture(host, "party-host-who-plays")
