@@ -192,6 +192,7 @@ class RoomAdmin(ByCode):
 class PartyAdmin(ByCode):
     list_display = ("code", "last_active", "people", "stage", "finished")
     fields = readonly_fields = (*list_display, "names")
+    search_fields = ["code", "=join_code"]
 
     def people(self, party: Party) -> int:
         return sum(not member.removed for member in party.members.all())

@@ -142,7 +142,7 @@ def trusted_proxies() -> list[IPv4Network | IPv6Network]:
     if value == "none":
         return []
     try:
-        listed = value.replace("private", _PRIVATE).replace(",", " ")
+        listed = value.replace("private", _PRIVATE).replace("loopback", _LOOPBACK).replace(",", " ")
         return [ip_network(part, strict=False) for part in listed.split()]
     except ValueError as error:
         raise WrongSetting(

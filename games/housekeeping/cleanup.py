@@ -107,6 +107,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False, now: datetime 
         "party": Party.objects.expired(room_days, now),
         "save slot": SaveSlot.objects.expired(now),
         "replay": Replay.objects.filter(finished_at__lt=now - timedelta(days=REPLAY_DAYS)),
+        "player": Player.objects.expired(now),
     }
     if dry_run:
         return {name: rows.count() for name, rows in expired.items()}
@@ -124,7 +125,7 @@ def clean_up(room_days: float = ROOM_DAYS, dry_run: bool = False, now: datetime 
     if stopping.is_set():
         return {}
     deleted = {name: delete_rows(rows) for name, rows in expired.items()}
-    _delete_absent_players(now)
+    _delete_what_absent_players_left(now)
     Fact("cleanup", {"at": clock.now().isoformat(), "deleted": in_words(deleted)}).save()
     return deleted
 
@@ -136,9 +137,8 @@ def _delete_upgrade_backups(before: datetime) -> None:
             backup.unlink(missing_ok=True)
 
 
-def _delete_absent_players(now: datetime) -> None:
-    """Those who have been away for as long as their cookie lasts, however old or new their bests are."""
-    delete_rows(Player.objects.expired(now))
+def _delete_what_absent_players_left(now: datetime) -> None:
+    """A best goes only once its player has been away for as long as their cookie lasts, however old it is."""
     delete_rows(ForgottenDevice.objects.expired(now))
     before, has_player = now - timedelta(days=SAVE_DAYS), Exists(Player.objects.filter(id=OuterRef("player")))
     delete_rows(Best.objects.filter(~has_player, set_at__lt=before))

@@ -9,6 +9,7 @@ from django.urls import reverse
 from ..codes import new_code
 from . import clock
 from .lifetimes import ROOM_DAYS
+from .tables import parties_in_use
 
 NAMELESS = "—"  # is shown in place of the name of someone who was removed or forgotten, and is never stored
 
@@ -17,7 +18,7 @@ _NEEDED_FOR_A_NAME = ("player", "name", "removed", "expelled_at")
 
 class PartyQuerySet(models.QuerySet["Party"]):
     def expired(self, days: float = ROOM_DAYS, now: datetime | None = None) -> Self:
-        return self.filter(last_active__lt=(now or clock.now()) - timedelta(days=days))
+        return self.filter(last_active__lt=(now or clock.now()) - timedelta(days=days)).exclude(pk__in=parties_in_use())
 
     def calling(self, player: str) -> Self:
         """Those that may call this player to a match, from whatever page they are on."""

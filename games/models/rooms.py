@@ -11,12 +11,12 @@ from django.urls import reverse
 from ..engine.terms import PLAIN, Terms, between_strangers, in_a_party
 from . import clock
 from .lifetimes import FORMER_SEATS_PER_ROOM, ROOM_DAYS
-from .tables import StoredTable, idle_for
+from .tables import StoredTable, idle_for, parties_in_use
 
 
 class RoomQuerySet(models.QuerySet["Room"]):
     def expired(self, days: float = ROOM_DAYS, now: datetime | None = None) -> Self:
-        return self.filter(idle_for(days, now or clock.now()))
+        return self.filter(idle_for(days, now or clock.now())).exclude(party__in=parties_in_use())
 
 
 class Room(StoredTable):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import models, transaction
 from django.db.models import Q
@@ -49,3 +50,8 @@ class StoredTable(models.Model):
 def idle_for(days: float, now: datetime) -> Q:
     in_use = Connection.objects.live().filter(table__isnull=False).values("table")
     return Q(last_active__lt=now - timedelta(days=days)) & ~Q(pk__in=in_use)
+
+
+def parties_in_use() -> models.QuerySet[Connection, Any]:
+    """Their codes. A notice in a forgotten tab has a socket too, so the party's own page must have been open lately."""
+    return Connection.objects.live().filter(party__last_active__gt=clock.now() - timedelta(days=1)).values("party")

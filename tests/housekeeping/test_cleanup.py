@@ -42,6 +42,11 @@ def test_save_slots_last_as_long_as_the_cookie_if_they_were_played(db, played, d
     assert SaveSlot.objects.get() == kept
 
 
+def test_absent_players_are_counted_before_and_after_they_go(db):
+    Player.objects.create(id="absent", seen_at=timezone.now() - timedelta(days=402))
+    assert clean_up(dry_run=True)["player"] == clean_up()["player"] == 1
+
+
 def test_yesterdays_daily_deal_is_kept_while_it_can_be_finished(db):
     yesterday = (timezone.now() - timedelta(days=1)).date().isoformat()
     idle(save_slot("a", "", Mode.COMPUTER, yesterday), timedelta(hours=47), played=True)

@@ -177,7 +177,18 @@ def test_an_address_over_its_limit_reaches_only_the_parties_whose_people_are_the
 def test_an_idle_party_goes_with_its_names_and_is_in_the_admin_panel(admin_client):
     party = party_of("<b>Name")
     assert "&lt;b&gt;Name" in admin_client.get(f"/admin/games/party/{party.code}/change/").text
+    assert party.code in admin_client.get("/admin/games/party/", {"q": party.join_code}).text
     assert clean_up()["party"] == 0
     Party.objects.update(last_active=timezone.now() - timedelta(days=7, minutes=1))
     assert clean_up()["party"] == 1
     assert not Member.objects.exists()
+
+
+def test_no_age_that_an_operator_names_deletes_a_party_or_its_matches_while_someone_is_there():
+    party, worker = party_of(*"abcd"), Worker.objects.create(id="worker")
+    stages.start(party.code)
+    Connection.objects.create(id="socket", worker=worker, party=party, player="a")
+    deleted = clean_up(room_days=0)
+    assert (deleted["party"], deleted["room"], Room.objects.count()) == (0, 0, 2)
+    Party.objects.update(last_active=timezone.now() - timedelta(days=8))
+    assert clean_up()["party"] == 1

@@ -10,7 +10,7 @@ from speedsite import schema
 
 
 class Command(BaseCommand):
-    help = "Deletes idle rooms, and expired save slots and replays. It takes the machine's date to be right."
+    help = "Deletes expired rooms, parties, save slots, replays and players. It takes the machine's date to be right."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--older-than", type=float, default=ROOM_DAYS, metavar="DAYS", help="for rooms")
