@@ -145,3 +145,10 @@ def test_settings_that_kept_their_quotes_are_read_as_they_were_meant(monkeypatch
     read = read_settings()
     assert (read["SPEED_DATA_DIR"], read["SPEED_METRICS_TOKEN"]) == (tmp_path / "speed", "sesame")
     assert (read["DEBUG"], read["SPEED_PATIENCE_MS"]) == (False, 9000)
+
+
+def test_the_default_of_trusted_proxies_can_be_typed_as_the_docs_show_it(monkeypatch):
+    monkeypatch.delenv("SPEED_TRUSTED_PROXIES", raising=False)
+    default = environment.trusted_proxies()
+    monkeypatch.setenv("SPEED_TRUSTED_PROXIES", "Loopback")
+    assert environment.trusted_proxies() == default
